@@ -1,0 +1,1 @@
+//! One table of commands for the window and the CLI

@@ -1,0 +1,1 @@
+//! Policy, proposals, running and disclosure

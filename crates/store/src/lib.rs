@@ -1,0 +1,1 @@
+//! Connections, settings, conversations, proposals and secrets on disk

@@ -1,0 +1,1 @@
+//! The agents' tools, in process and over MCP

@@ -1,0 +1,98 @@
+use serde::{Deserialize, Serialize};
+use ts_rs::TS;
+
+use crate::{Error, Judged, Place, Plan, ResultSet};
+
+/// Bound to its place for life.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS)]
+pub struct Conversation {
+    pub id: String,
+    pub place: Place,
+    pub title: String,
+    pub updated_ms: i64,
+}
+
+/// One item of a transcript. Ids rise in the order of the transcript.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS)]
+pub struct Entry {
+    pub id: i64,
+    /// The model had been given row values when it wrote this, so the entry may repeat them.
+    pub saw_values: bool,
+    pub body: EntryBody,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS)]
+#[serde(tag = "kind", rename_all = "snake_case")]
+pub enum EntryBody {
+    Question {
+        text: String,
+    },
+    /// Markdown from the model.
+    Answer {
+        text: String,
+    },
+    Step {
+        step: Box<Step>,
+    },
+    /// The person shared the rows of the step with this id, for one turn.
+    Shared {
+        entry: i64,
+    },
+    /// Why a turn ended early.
+    Halted {
+        error: Error,
+    },
+}
+
+/// One tool call.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS)]
+pub struct Step {
+    pub tool: String,
+    #[ts(type = "Record<string, unknown>")]
+    pub arguments: serde_json::Value,
+    /// The SQL of the call, if it has any.
+    pub statements: Vec<Judged>,
+    /// `None` while the call runs.
+    pub finding: Option<Finding>,
+    /// Set when the call came to rows.
+    pub given: Option<Given>,
+}
+
+/// What a tool call found, whole. The person sees this; a model sees what disclosure makes of it.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS)]
+#[serde(tag = "kind", rename_all = "snake_case")]
+pub enum Finding {
+    /// Names, definitions and sizes, which always pass.
+    Schema {
+        #[ts(type = "unknown")]
+        facts: serde_json::Value,
+    },
+    /// `connection` is an id, here and below.
+    Rows {
+        connection: String,
+        result: ResultSet,
+    },
+    Plan {
+        connection: String,
+        plan: Plan,
+    },
+    /// A diagnostic, in which only a column named `sql` can hold row values.
+    Report {
+        connection: String,
+        result: ResultSet,
+    },
+    Proposal {
+        id: String,
+    },
+    Failure {
+        connection: Option<String>,
+        error: Error,
+    },
+}
+
+/// How much of a result a model was given.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, TS)]
+pub struct Given {
+    pub rows: usize,
+    pub values: bool,
+}

@@ -1,0 +1,27 @@
+//! Plain data that every Sluice crate shares. Nothing here does I/O.
+
+mod catalog;
+mod connection;
+mod conversation;
+mod engine;
+mod error;
+pub mod facts;
+mod log;
+mod proposal;
+mod rows;
+mod settings;
+mod target;
+mod verdict;
+mod word;
+
+pub use catalog::*;
+pub use connection::*;
+pub use conversation::*;
+pub use engine::*;
+pub use error::*;
+pub use log::*;
+pub use proposal::*;
+pub use rows::*;
+pub use settings::*;
+pub use target::*;
+pub use verdict::*;

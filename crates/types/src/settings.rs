@@ -1,0 +1,77 @@
+use std::collections::BTreeMap;
+
+use serde::{Deserialize, Serialize};
+use ts_rs::TS;
+
+use crate::word::words;
+
+words! {
+    #[derive(Default)]
+    Provider {
+        #[default]
+        Claude = "claude",
+        Codex = "codex",
+    }
+}
+
+#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize, TS)]
+#[serde(default)]
+pub struct ProviderSettings {
+    /// `None` leaves the choice to the provider.
+    pub model: Option<String>,
+    /// The program, when it is not to be searched for.
+    pub path: Option<String>,
+}
+
+words! {
+    #[derive(Default)]
+    Theme {
+        #[default]
+        System = "system",
+        Light = "light",
+        Dark = "dark",
+    }
+}
+
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, TS)]
+#[serde(default)]
+pub struct Settings {
+    pub provider: Provider,
+    pub providers: BTreeMap<Provider, ProviderSettings>,
+    pub theme: Theme,
+    /// Writes are logged whatever this says.
+    pub log_reads: bool,
+}
+
+impl Default for Settings {
+    fn default() -> Self {
+        Self {
+            provider: Provider::default(),
+            providers: BTreeMap::new(),
+            theme: Theme::default(),
+            log_reads: true,
+        }
+    }
+}
+
+words! {
+    ProviderState {
+        Missing = "missing",
+        SignedOut = "signed_out",
+        Ready = "ready",
+        /// Found, but it does not run or is too old.
+        Broken = "broken",
+    }
+}
+
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, TS)]
+pub struct ProviderStatus {
+    pub provider: Provider,
+    pub state: ProviderState,
+    pub path: Option<String>,
+    pub version: Option<String>,
+    /// Suggestions for the model picker; any other name may be typed.
+    pub models: Vec<String>,
+    /// What to do, unless it is ready: where Sluice looked, and how to install or sign in.
+    pub advice: Option<String>,
+}
