@@ -1,0 +1,44 @@
+import { execFileSync } from "node:child_process";
+import { mkdtempSync, rmSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { binary, Running } from "./processes.js";
+
+function mysqlClient(url) {
+  const { hostname, port, username, password, pathname } = new URL(url);
+  const login = [`--user=${username}`, `--password=${decodeURIComponent(password)}`];
+  const format = ["--default-character-set=utf8mb4", "--batch", "--skip-column-names"];
+  const server = [`--host=${hostname}`, `--port=${port}`, pathname.slice(1)];
+  return ["mariadb", "--no-defaults", ...login, ...format, ...server];
+}
+
+/** Each engine's own client, so that what a test sees does not pass through Sluice. */
+const CLIENTS = {
+  sqlite: (path) => ["sqlite3", "-bail", "-tabs", "-cmd", ".timeout 30000", path],
+  postgres: (url) => ["psql", "-XqAt", "-F", "\t", "-v", "ON_ERROR_STOP=1", url],
+  mariadb: mysqlClient,
+  mysql: mysqlClient,
+};
+
+async function startServer(engine) {
+  if (engine === "sqlite") {
+    const folder = mkdtempSync(join(tmpdir(), "sluice-sqlite-"));
+    return { url: join(folder, "test.db"), stop: () => rmSync(folder, { recursive: true }) };
+  }
+  const server = new Running(binary("sluice-test-server"), [engine]);
+  const [, url] = await server.printed(/^(\S+)\n/);
+  return { url, stop: () => server.finish() };
+}
+
+/**
+ * A throwaway `sqlite`, `postgres`, `mariadb`, `mysql` or `sqlserver` database. `sql(text)` gives rows
+ * as lines of tab-separated values (not on `sqlserver`). A SQLite file exists after its first `sql`.
+ */
+export async function startDatabase(engine) {
+  const server = await startServer(engine);
+  const sql = (input) => {
+    const [program, ...args] = CLIENTS[engine](server.url);
+    return execFileSync(program, args, { input, encoding: "utf8", stdio: "pipe" }).trim();
+  };
+  return { engine, ...server, sql };
+}

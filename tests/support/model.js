@@ -1,0 +1,111 @@
+import { once } from "node:events";
+import { createServer } from "node:http";
+import { text as readText } from "node:stream/consumers";
+import { anthropic, openai } from "./model-wire.js";
+
+/** Says these pieces of text, one delta each. A promise among them holds the stream until it resolves. */
+export const say =
+  (...deltas) =>
+  async (out) => {
+    out.openText();
+    for (const delta of deltas) {
+      if (typeof delta === "string") out.delta(delta);
+      else await delta;
+    }
+    out.closeText();
+  };
+
+/** Calls a Sluice tool. `args` may be a function of the last tool result's JSON. */
+export const call =
+  (tool, args = {}) =>
+  (out, request) =>
+    out.call(tool, typeof args === "function" ? args(resultJson(request.results.at(-1))) : args);
+
+/** A promise that never resolves: `say("Half an", forever)`. */
+export const forever = new Promise(() => {});
+
+/** Opens the stream and never finishes it. */
+export const hang = () => () => forever;
+
+/** Answers this request and every later one with an HTTP error. */
+export const fail = (status) => ({ status });
+
+/** The JSON in a tool result. Codex puts a heading before it. */
+export const resultJson = (text) => JSON.parse(text.slice(text.search(/^[[{]/m)));
+
+const WIRES = { "/v1/messages": anthropic, "/v1/responses": openai };
+const ERRORS = { 401: "authentication_error", 429: "rate_limit_error" };
+
+/** A model server on loopback that follows a script and records what it is sent. */
+class Model {
+  /** `{ raw, body, headers, system, prompt, tools, results, closed }` for each model request. */
+  requests = [];
+  /** Hosts that a CLI tried to reach through this server as its proxy. All are refused. */
+  refusedHosts = [];
+  #replies = [];
+  #server = createServer((request, response) => this.#answer(request, response));
+
+  async listen() {
+    this.#server.on("connect", (request, socket) => {
+      this.refusedHosts.push(request.url);
+      socket.destroy();
+    });
+    await once(this.#server.listen(0, "127.0.0.1"), "listening");
+    this.url = `http://127.0.0.1:${this.#server.address().port}`;
+    return this;
+  }
+
+  /** Sets the replies to the next requests, and forgets earlier ones. A reply is a step or an array of steps. */
+  script(...replies) {
+    this.#replies = replies;
+    this.requests = [];
+  }
+
+  /** Everything sent since the last `script`, as one text. */
+  get received() {
+    return this.requests.map((request) => request.raw).join("\n");
+  }
+
+  /** The tool results in the newest request. */
+  get results() {
+    return this.requests.at(-1)?.results ?? [];
+  }
+
+  close() {
+    this.#server.close();
+    this.#server.closeAllConnections();
+  }
+
+  async #answer(incoming, response) {
+    const wire = WIRES[new URL(incoming.url, this.url).pathname];
+    // 426 sends Codex from WebSockets back to server-sent events.
+    if (!wire || incoming.method !== "POST") return response.writeHead(wire ? 426 : 404).end();
+
+    const raw = await readText(incoming).catch(() => undefined);
+    if (raw === undefined) return;
+    const body = JSON.parse(raw);
+    const request = { raw, body, headers: incoming.headers, closed: false, ...wire.read(body) };
+    this.requests.push(request);
+    response.on("close", () => {
+      request.closed = true;
+    });
+
+    const reply = this.#replies[0] ?? fail(400);
+    if (reply.status) {
+      const type = ERRORS[reply.status] ?? "invalid_request_error";
+      const message = this.#replies.length ? `Scripted ${type}` : "The script has run out";
+      response.writeHead(reply.status, { "content-type": "application/json", "retry-after": "0" });
+      return response.end(JSON.stringify({ type: "error", error: { type, message } }));
+    }
+    this.#replies.shift();
+    response.writeHead(200, { "content-type": "text/event-stream" });
+    const out = wire.writer((type, data) =>
+      response.write(`event: ${type}\ndata: ${JSON.stringify({ type, ...data })}\n\n`),
+    );
+    for (const step of [reply].flat()) await step(out, request);
+    out.end();
+    response.end();
+  }
+}
+
+export const startModel = () => new Model().listen();
