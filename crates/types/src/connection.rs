@@ -84,6 +84,9 @@ pub struct Connection {
     pub notes: String,
     /// Rises when the target or its secrets change, so that open sessions are not reused.
     pub revision: u32,
+    /// The folder of the command that added it with no person present. Commands there brought its
+    /// credentials, so they may list, test and remove it, until the person edits it.
+    pub added_from: Option<String>,
 }
 
 /// How the person says where a database is.

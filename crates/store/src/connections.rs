@@ -1,0 +1,76 @@
+use rusqlite::OptionalExtension;
+use sluice_types::{Code, Connection, Error, Result, Secrets};
+
+use crate::{
+    Change, Store,
+    sql::{self, Stored},
+};
+
+/// Sealed in with a connection's secrets, so that they do not open for another server even if the
+/// file is edited. Changing this text makes saved secrets unreadable.
+fn destination(connection: &Connection) -> Result<String> {
+    let target = &connection.target;
+    let tunnel = target.ssh.as_ref().map(|ssh| (&ssh.host, ssh.port));
+    sql::json(&(&connection.id, target.engine, &target.host, target.port_or_default(), tunnel))
+}
+
+impl Store {
+    pub fn secrets(&self, connection: &Connection) -> Result<Secrets> {
+        let db = self.db();
+        let sealed =
+            db.query_row("SELECT secrets FROM connections WHERE id = ?", [&connection.id], |row| {
+                row.get::<_, Option<Vec<u8>>>(0)
+            });
+        let Some(sealed) = sealed.optional().stored()?.flatten() else {
+            return Ok(Secrets::default());
+        };
+        let destination = destination(connection)?;
+        let plain = self.existing_key(&db)?.and_then(|key| key.open(&sealed, destination.as_bytes())).ok_or_else(|| {
+            let name = &connection.name;
+            Error::new(Code::Keychain, format!("The saved password of {name} does not open with this key, or was saved for another server. Edit the connection and enter it again."))
+        })?;
+        // A parser's message could quote the secret.
+        serde_json::from_slice(&plain).map_err(|_| {
+            Error::new(
+                Code::Store,
+                "A saved password is damaged. Edit the connection and enter it again.",
+            )
+        })
+    }
+}
+
+impl Change<'_> {
+    pub fn save_connection(&self, connection: &Connection) -> Result<()> {
+        let upsert = "INSERT INTO connections (id, body) VALUES (?1, ?2) ON CONFLICT DO UPDATE SET body = ?2";
+        sql::run(self.db, upsert, (&connection.id, sql::json(connection)?))
+    }
+
+    pub fn save_secrets(&self, connection: &Connection, secrets: &Secrets) -> Result<()> {
+        let sealed = if *secrets == Secrets::default() {
+            None
+        } else {
+            Some(
+                self.key()?
+                    .seal(sql::json(secrets)?.as_bytes(), destination(connection)?.as_bytes())?,
+            )
+        };
+        sql::run(
+            self.db,
+            "UPDATE connections SET secrets = ? WHERE id = ?",
+            (sealed, &connection.id),
+        )
+    }
+
+    pub fn remove_connection(&self, id: &str) -> Result<()> {
+        sql::run(self.db, "DELETE FROM connections WHERE id = ?", [id])
+    }
+
+    pub fn set_trusted(&self, connection: &str, fingerprint: &str, trusted: bool) -> Result<()> {
+        let statement = if trusted {
+            "INSERT OR IGNORE INTO trusted VALUES (?, ?)"
+        } else {
+            "DELETE FROM trusted WHERE connection = ? AND fingerprint = ?"
+        };
+        sql::run(self.db, statement, (connection, fingerprint))
+    }
+}

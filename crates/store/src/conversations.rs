@@ -1,0 +1,54 @@
+use sluice_types::{Code, Conversation, Entry, EntryBody, Error, Result};
+
+use crate::{Change, Store, sql};
+
+impl Store {
+    /// Those with something in them, newest first.
+    pub fn conversations(&self, connection: &str) -> Result<Vec<Conversation>> {
+        let query = "SELECT body FROM conversations c
+            WHERE connection = ? AND EXISTS (SELECT 1 FROM entries WHERE conversation = c.id)
+            ORDER BY updated_ms DESC";
+        sql::all(&self.db(), query, [connection])
+    }
+
+    pub fn conversation(&self, id: &str) -> Result<Conversation> {
+        sql::one(&self.db(), "SELECT body FROM conversations WHERE id = ?", [id])?.ok_or_else(
+            || Error::new(Code::NotFound, "That conversation has been deleted. Start a new one."),
+        )
+    }
+
+    pub fn entries(&self, conversation: &str) -> Result<Vec<Entry>> {
+        let query = "SELECT json_object('id', id, 'saw_values', json(iif(saw_values, 'true', 'false')), 'body', json(body))
+            FROM entries WHERE conversation = ? ORDER BY id";
+        sql::all(&self.db(), query, [conversation])
+    }
+}
+
+impl Change<'_> {
+    pub fn save_conversation(&self, conversation: &Conversation) -> Result<()> {
+        let Conversation { id, place, updated_ms, .. } = conversation;
+        let upsert = "INSERT INTO conversations VALUES (?1, ?2, ?3, ?4) ON CONFLICT DO UPDATE SET updated_ms = ?3, body = ?4";
+        sql::run(self.db, upsert, (id, &place.connection, updated_ms, sql::json(conversation)?))
+    }
+
+    /// Its entries and proposals go with it.
+    pub fn delete_conversation(&self, id: &str) -> Result<()> {
+        sql::run(self.db, "DELETE FROM conversations WHERE id = ?", [id])
+    }
+
+    pub fn add_entry(
+        &self,
+        conversation: &str,
+        saw_values: bool,
+        body: EntryBody,
+    ) -> Result<Entry> {
+        let insert = "INSERT INTO entries (conversation, saw_values, body) VALUES (?, ?, ?)";
+        sql::run(self.db, insert, (conversation, saw_values, sql::json(&body)?))?;
+        Ok(Entry { id: self.db.last_insert_rowid(), saw_values, body })
+    }
+
+    pub fn update_entry(&self, entry: &Entry) -> Result<()> {
+        let update = "UPDATE entries SET saw_values = ?, body = ? WHERE id = ?";
+        sql::run(self.db, update, (entry.saw_values, sql::json(&entry.body)?, entry.id))
+    }
+}

@@ -1,0 +1,109 @@
+//! The one key under which all secrets are kept. Where it lives is decided once.
+
+use std::path::PathBuf;
+
+use serde::{Deserialize, Serialize};
+use sluice_types::{Code, Context, Error, Result};
+
+use crate::{Change, Key, Store, random_bytes, random_id, sql, write_private};
+
+const KEYCHAIN_SERVICE: &str = "Sluice";
+const SETTING: &str = "master_key";
+
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(tag = "place", rename_all = "snake_case")]
+pub enum KeyPlace {
+    Keychain { account: String },
+    File,
+}
+
+impl Store {
+    /// Where the key is, after checking that it can be read. `None` until a secret is saved.
+    pub fn check_master_key(&self) -> Result<Option<KeyPlace>> {
+        let place = sql::setting(&self.db(), SETTING)?;
+        place.map(|place| self.read_key(&place).map(|_| place)).transpose()
+    }
+
+    pub fn key_file(&self) -> PathBuf {
+        self.home.join("master.key")
+    }
+
+    pub(crate) fn existing_key(&self, db: &rusqlite::Connection) -> Result<Option<Key>> {
+        sql::setting(db, SETTING)?.map(|place| self.cached_key(&place)).transpose()
+    }
+
+    fn cached_key(&self, place: &KeyPlace) -> Result<Key> {
+        if let Some(key) = self.master_key.get() {
+            return Ok(key.clone());
+        }
+        let key = self.read_key(place)?;
+        Ok(self.master_key.get_or_init(|| key).clone())
+    }
+
+    fn read_key(&self, place: &KeyPlace) -> Result<Key> {
+        let text = match place {
+            KeyPlace::Keychain { account } => in_keychain(account, keyring::Entry::get_password).context(
+                Code::Keychain,
+                "The key to your saved passwords is in the system keychain. Unlock the keychain, or run Sluice in your desktop login, and try again",
+            )?,
+            KeyPlace::File => std::fs::read_to_string(self.key_file()).context(
+                Code::Keychain,
+                format_args!("The key to your saved passwords is {}. Restore that file", self.key_file().display()),
+            )?,
+        };
+        let mut key = [0; 32];
+        hex::decode_to_slice(text.trim(), &mut key).map_err(|_| {
+            Error::new(
+                Code::Keychain,
+                "The key to your saved passwords is damaged. Restore it from a backup.",
+            )
+        })?;
+        Ok(Key(key))
+    }
+
+    fn place_new_key(&self) -> Result<KeyPlace> {
+        // Left by a change that was rolled back, or by a state file that was moved away.
+        if self.key_file().exists() {
+            return Ok(KeyPlace::File);
+        }
+        let (text, account) =
+            (hex::encode(random_bytes::<32>()?), format!("master key {}", random_id()?));
+        match in_keychain(&account, |entry| entry.set_password(&text)) {
+            Ok(()) => Ok(KeyPlace::Keychain { account }),
+            Err(keyring::Error::NoDefaultStore) => {
+                write_private(&self.key_file(), text.as_bytes()).context(
+                    Code::Keychain,
+                    format_args!("Cannot write {}", self.key_file().display()),
+                )?;
+                Ok(KeyPlace::File)
+            }
+            Err(error) => Err(error).context(
+                Code::Keychain,
+                "Cannot save a key in the system keychain. Unlock it and try again",
+            ),
+        }
+    }
+}
+
+impl Change<'_> {
+    pub(crate) fn key(&self) -> Result<Key> {
+        if let Some(key) = self.store.existing_key(self.db)? {
+            return Ok(key);
+        }
+        let place = self.store.place_new_key()?;
+        sql::set_setting(self.db, SETTING, &place)?;
+        // Not cached: this change may yet be rolled back.
+        self.store.read_key(&place)
+    }
+}
+
+/// On a thread of its own, because the keychain's client cannot block inside an async runtime.
+fn in_keychain<T: Send>(
+    account: &str,
+    work: impl FnOnce(&keyring::Entry) -> keyring::Result<T> + Send,
+) -> keyring::Result<T> {
+    std::thread::scope(|scope| {
+        scope.spawn(|| work(&keyring::Entry::new(KEYCHAIN_SERVICE, account)?)).join()
+    })
+    .unwrap_or_else(|panic| std::panic::resume_unwind(panic))
+}

@@ -1,0 +1,44 @@
+CREATE TABLE settings (
+    key TEXT PRIMARY KEY,
+    value TEXT NOT NULL
+) STRICT;
+
+CREATE TABLE connections (
+    id TEXT PRIMARY KEY,
+    body TEXT NOT NULL,
+    secrets BLOB
+) STRICT;
+
+CREATE TABLE trusted (
+    connection TEXT NOT NULL REFERENCES connections ON DELETE CASCADE,
+    fingerprint TEXT NOT NULL,
+    PRIMARY KEY (connection, fingerprint)
+) STRICT;
+
+-- No key to connections: a conversation outlives its connection.
+CREATE TABLE conversations (
+    id TEXT PRIMARY KEY,
+    connection TEXT NOT NULL,
+    updated_ms INTEGER NOT NULL,
+    body TEXT NOT NULL
+) STRICT;
+
+CREATE TABLE entries (
+    id INTEGER PRIMARY KEY AUTOINCREMENT,
+    conversation TEXT NOT NULL REFERENCES conversations ON DELETE CASCADE,
+    saw_values INTEGER NOT NULL,
+    body TEXT NOT NULL
+) STRICT;
+
+CREATE INDEX entries_by_conversation ON entries (conversation);
+
+CREATE TABLE proposals (
+    id TEXT PRIMARY KEY,
+    conversation TEXT REFERENCES conversations ON DELETE CASCADE,
+    open INTEGER NOT NULL,
+    created_ms INTEGER NOT NULL,
+    body TEXT NOT NULL
+) STRICT;
+
+CREATE INDEX proposals_by_age ON proposals (open, created_ms);
+CREATE INDEX proposals_by_conversation ON proposals (conversation);

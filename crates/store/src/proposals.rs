@@ -1,0 +1,54 @@
+use sluice_types::{Caller, Code, Error, Proposal, Result};
+
+use crate::{Change, Store, sql};
+
+/// A proposal outside any conversation is forgotten after this; the audit log keeps its story.
+const KEPT_MS: i64 = 7 * 24 * 60 * 60 * 1000;
+
+fn by_id(db: &rusqlite::Connection, id: &str) -> Result<Proposal> {
+    sql::one(db, "SELECT body FROM proposals WHERE id = ?", [id])?
+        .ok_or_else(|| Error::new(Code::NotFound, format!("There is no proposal {id}.")))
+}
+
+fn open(db: &rusqlite::Connection) -> Result<Vec<Proposal>> {
+    sql::all(db, "SELECT body FROM proposals WHERE open = 1 ORDER BY created_ms", [])
+}
+
+impl Store {
+    pub fn proposal(&self, id: &str) -> Result<Proposal> {
+        by_id(&self.db(), id)
+    }
+
+    /// Those that wait or are running, oldest first.
+    pub fn open_proposals(&self) -> Result<Vec<Proposal>> {
+        open(&self.db())
+    }
+}
+
+impl Change<'_> {
+    pub fn proposal(&self, id: &str) -> Result<Proposal> {
+        by_id(self.db, id)
+    }
+
+    pub fn open_proposals(&self) -> Result<Vec<Proposal>> {
+        open(self.db)
+    }
+
+    pub fn save_proposal(&self, proposal: &Proposal) -> Result<()> {
+        let conversation = match &proposal.caller {
+            Caller::Assistant { conversation } => Some(conversation),
+            Caller::Person | Caller::Agent { .. } => None,
+        };
+        let forget =
+            "DELETE FROM proposals WHERE open = 0 AND created_ms < ? AND conversation IS NULL";
+        sql::run(self.db, forget, [proposal.created_ms - KEPT_MS])?;
+        let row = (
+            &proposal.id,
+            conversation,
+            proposal.status.is_open(),
+            proposal.created_ms,
+            sql::json(proposal)?,
+        );
+        sql::run(self.db, "REPLACE INTO proposals VALUES (?, ?, ?, ?, ?)", row)
+    }
+}
