@@ -1,0 +1,47 @@
+import { memo } from "react";
+import Markdown, { type Components } from "react-markdown";
+import remarkGfm from "remark-gfm";
+import { t } from "../../messages";
+import { CopyButton } from "../../parts/Button";
+import { FencedSql } from "./SqlBlock";
+
+const SQL_FENCE = /^language-(\w*sql|postgres|sqlite3?|mariadb|sqlserver)$|^language-t-sql$/i;
+
+/** A model's text can name any address, so nothing here loads or leads anywhere. */
+const components: Components = {
+  a: ({ href, children }) => (
+    <span className="address-text">
+      {children}
+      {href && typeof children === "string" && href.endsWith(children) ? "" : ` (${href})`}
+    </span>
+  ),
+  img: ({ alt }) => <span className="hint">{t.chat.image(alt ?? "")}</span>,
+  table: ({ children }) => (
+    <div className="answer-table">
+      <table>{children}</table>
+    </div>
+  ),
+  pre: ({ node }) => {
+    const code = node?.children[0];
+    if (code?.type !== "element") return null;
+    const [content] = code.children;
+    const text = content?.type === "text" ? content.value.replace(/\n$/, "") : "";
+    if (SQL_FENCE.test(String(code.properties.className))) return <FencedSql sql={text} />;
+    return (
+      <div className="sql-block plain-code">
+        <pre className="sql-text">{text}</pre>
+        <CopyButton what={text} />
+      </div>
+    );
+  },
+};
+
+const plugins = [remarkGfm];
+
+export const Answer = memo(({ text }: { text: string }) => (
+  <div className="answer">
+    <Markdown remarkPlugins={plugins} components={components}>
+      {text}
+    </Markdown>
+  </div>
+));

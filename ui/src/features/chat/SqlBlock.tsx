@@ -1,0 +1,72 @@
+import { useState } from "react";
+import type { Failure, Verdict } from "../../api/bindings";
+import { useCall } from "../../api/useCall";
+import { t } from "../../messages";
+import { CopyButton, IconButton } from "../../parts/Button";
+import { Spinner } from "../../parts/Icon";
+import { useStore } from "../../state/store";
+import { consoleOf } from "../console/consoles";
+import { Results } from "../console/Results";
+import { Runner } from "../console/runs";
+import { Badge } from "../sql/Badge";
+import { SqlText } from "../sql/SqlText";
+import { useChat } from "./context";
+
+type Props = {
+  sql: string;
+  /** One for each statement; absent until Rust has judged them. */
+  verdicts?: Verdict[];
+  failure?: Failure;
+};
+
+/** One badge for each kind of statement in the block, with all of that kind's reasons. */
+function byEffect(verdicts: Verdict[]): Verdict[] {
+  const effects = new Map(verdicts.map((one) => [one.verdict, one]));
+  return [...effects.values()].map((one) => {
+    const reasons = verdicts.flatMap((other) =>
+      other.verdict === one.verdict ? other.message : [],
+    );
+    return { ...one, message: [...new Set(reasons)].join("\n") };
+  });
+}
+
+export function SqlBlock({ sql, verdicts, failure }: Props) {
+  const { place, engine } = useChat();
+  const [runner] = useState(() => new Runner());
+  const { job, last } = useStore(runner.state);
+  return (
+    <div className="sql-block">
+      <div className="sql-block-head">
+        {byEffect(verdicts ?? []).map((verdict) => (
+          <Badge key={verdict.verdict} verdict={verdict} />
+        ))}
+        {failure && (
+          <span className="tag" title={failure.message}>
+            {t.sql.unjudged}
+          </span>
+        )}
+        {(job || !(verdicts || failure)) && <Spinner />}
+        <span className="grow" />
+        <CopyButton what={sql} />
+        <IconButton
+          icon="insert"
+          label={t.sql.insert}
+          onClick={() => consoleOf(place.connection).insert?.(sql)}
+        />
+        <IconButton
+          icon={job ? "stop" : "play"}
+          label={job ? t.common.cancel : t.sql.run}
+          onClick={() => (job ? runner.cancel() : runner.runSuggested(place, sql))}
+        />
+      </div>
+      <SqlText sql={sql} engine={engine} />
+      {last && <Results key={last.id} run={last} />}
+    </div>
+  );
+}
+
+/** SQL in an answer, which is judged once it has stopped growing. */
+export function FencedSql({ sql }: { sql: string }) {
+  const { value, failure } = useCall("judge", { place: useChat().place, sql }, { delayMs: 250 });
+  return <SqlBlock sql={sql} verdicts={value?.map(({ verdict }) => verdict)} failure={failure} />;
+}

@@ -1,0 +1,101 @@
+import { useState } from "react";
+import type { Finding, Given, Step } from "../../api/bindings";
+import { t } from "../../messages";
+import { Button } from "../../parts/Button";
+import { Icon, Spinner } from "../../parts/Icon";
+import { FailureNotice } from "../../parts/Notice";
+import { ResultTable } from "../console/ResultTable";
+import { ProposalCard } from "../proposals/ProposalCard";
+import { Badge } from "../sql/Badge";
+import { ChatContext, useChat } from "./context";
+import { SqlBlock } from "./SqlBlock";
+
+const SUBJECTS = ["table", "text", "check", "reason"];
+
+function textArgument(step: Step, name: string): string | undefined {
+  const value = step.arguments?.[name];
+  return typeof value === "string" && value ? value : undefined;
+}
+
+/** One tool call. Those with SQL or rows start open; looking at the schema starts folded. */
+export function StepView({ entry, step }: { entry: number; step: Step }) {
+  const { statements, finding, given } = step;
+  const chat = useChat();
+  const [chosen, choose] = useState<boolean>();
+  const open = chosen ?? (statements.length > 0 || finding?.kind === "rows");
+  const subject = SUBJECTS.map((name) => textArgument(step, name)).find(Boolean);
+  // The call may have named another database or schema; running its SQL again must go there too.
+  const database = textArgument(step, "database");
+  const { scope } = chat.place;
+  const place = {
+    ...chat.place,
+    scope: {
+      database: database ?? scope.database,
+      schema: textArgument(step, "schema") ?? (database ? null : scope.schema),
+    },
+  };
+
+  return (
+    <div className="step" data-tool={step.tool}>
+      <button
+        type="button"
+        className="step-head"
+        aria-expanded={open}
+        onClick={() => choose(!open)}
+      >
+        <Icon name="chevron" />
+        <span className="fixed">{t.chat.tools[step.tool] ?? step.tool}</span>
+        <span className="step-subject clip">{subject}</span>
+        {!open && statements[0] && <Badge verdict={statements[0].verdict} />}
+        {finding?.kind === "failure" && <span className="tag bad">{t.results.failed}</span>}
+        {!finding && chat.running && <Spinner />}
+      </button>
+      {open && (
+        <ChatContext value={{ ...chat, place }}>
+          <div className="step-body">
+            {statements.map(({ sql, verdict }, index) => (
+              // biome-ignore lint/suspicious/noArrayIndexKey: a statement is known by its position.
+              <SqlBlock key={index} sql={sql} verdicts={[verdict]} />
+            ))}
+            {finding && <FindingView finding={finding} step={step} />}
+          </div>
+        </ChatContext>
+      )}
+      {given && <GivenMark entry={entry} given={given} />}
+    </div>
+  );
+}
+
+function FindingView({ finding, step }: { finding: Finding; step: Step }) {
+  const { place } = useChat();
+  switch (finding.kind) {
+    case "rows":
+    case "report":
+      return <ResultTable place={place} statement={step.statements[0]} result={finding.result} />;
+    case "schema":
+      return <pre className="sql-text step-facts">{JSON.stringify(finding.facts, null, 2)}</pre>;
+    case "plan":
+      return <pre className="sql-text step-facts">{finding.plan.full}</pre>;
+    case "proposal":
+      return <ProposalCard id={finding.id} />;
+    case "failure":
+      return <FailureNotice failure={finding.error} />;
+  }
+}
+
+function GivenMark({ entry, given: { rows, values } }: { entry: number; given: Given }) {
+  const { running, shareOnce } = useChat();
+  return (
+    <div className={values ? "given shared" : "given"}>
+      <span className="row" title={t.chat.givenHint}>
+        <Icon name={values ? "eye" : "eyeOff"} />
+        {t.chat.given(rows, values)}
+      </span>
+      {!values && rows > 0 && (
+        <Button look="link" disabled={running} onClick={() => shareOnce(entry)}>
+          {t.chat.shareOnce}
+        </Button>
+      )}
+    </div>
+  );
+}

@@ -1,0 +1,77 @@
+import { memo, useLayoutEffect, useRef } from "react";
+import type { Entry } from "../../api/bindings";
+import { t } from "../../messages";
+import { Icon } from "../../parts/Icon";
+import { Busy, FailureNotice } from "../../parts/Notice";
+import { Answer } from "./Answer";
+import { useChat } from "./context";
+import { StepView } from "./StepView";
+
+const NEAR_END = 40;
+
+const EntryView = memo(({ entry: { id, body } }: { entry: Entry }) => {
+  switch (body.kind) {
+    case "question":
+      return <p className="asked">{body.text}</p>;
+    case "answer":
+      return <Answer text={body.text} />;
+    case "step":
+      return <StepView entry={id} step={body.step} />;
+    case "shared":
+      return (
+        <p className="given shared">
+          <Icon name="eye" />
+          {t.chat.shared}
+        </p>
+      );
+    case "halted":
+      return <FailureNotice failure={body.error} />;
+  }
+});
+
+/** Follows the end as it grows, unless the person has scrolled up or is opening something. */
+export function Transcript({ entries }: { entries: Entry[] }) {
+  const { running } = useChat();
+  const scroller = useRef<HTMLDivElement>(null);
+  const following = useRef(true);
+  const lastTop = useRef(0);
+
+  useLayoutEffect(() => {
+    const box = scroller.current as HTMLElement;
+    const growth = new ResizeObserver(() => {
+      if (following.current) box.scrollTop = box.scrollHeight;
+    });
+    growth.observe(box);
+    growth.observe(box.firstElementChild as Element);
+    return () => growth.disconnect();
+  }, []);
+
+  useLayoutEffect(() => {
+    if (running) following.current = true;
+  }, [running]);
+
+  return (
+    <div
+      ref={scroller}
+      className="transcript"
+      role="log"
+      aria-label={t.chat.transcript}
+      aria-busy={running}
+      onClickCapture={({ target }) => {
+        if (!running && (target as Element).closest(".step-head")) following.current = false;
+      }}
+      onScroll={({ currentTarget: { scrollTop, scrollHeight, clientHeight } }) => {
+        if (scrollHeight - scrollTop - clientHeight < NEAR_END) following.current = true;
+        else if (scrollTop < lastTop.current) following.current = false;
+        lastTop.current = scrollTop;
+      }}
+    >
+      <div className="entries">
+        {entries.map((entry) => (
+          <EntryView key={entry.id} entry={entry} />
+        ))}
+        {running && <Busy>{t.chat.working}</Busy>}
+      </div>
+    </div>
+  );
+}

@@ -1,0 +1,42 @@
+import type { CatalogObject } from "../../api/bindings";
+import type { Suggestion } from "../../parts/Suggestions";
+
+const MOST_OFFERED = 8;
+/** An `@` that does not follow a letter or digit of an address, and the name typed after it. */
+const MENTION = /(?<![\w@])@([\p{L}\p{N}_$.]*)$/u;
+
+/** The part of a table's name that has been typed before the caret, if one is being typed. */
+export function mentionAt(text: string, caret: number): string | undefined {
+  return MENTION.exec(text.slice(0, caret))?.[1];
+}
+
+function quoted(name: string): string {
+  return /^[\p{L}\p{N}_$]+$/u.test(name) ? name : `"${name.replaceAll('"', '""')}"`;
+}
+
+/** Tables that start with what was typed, then those that contain it. */
+export function mentionable(
+  tables: CatalogObject[],
+  typed: string,
+  defaultSchema?: string,
+): Suggestion[] {
+  const wanted = typed.toLowerCase();
+  const qualified = wanted.includes(".");
+  const ranks: CatalogObject[][] = [[], [], [], []];
+  for (const table of tables) {
+    const name = table.name.toLowerCase();
+    const full = `${table.schema.toLowerCase()}.${name}`;
+    const near = table.schema === defaultSchema && table.partition_of === null;
+    if (name.startsWith(wanted)) ranks[near ? 0 : 1]?.push(table);
+    else if (full.startsWith(wanted)) ranks[2]?.push(table);
+    else if ((qualified ? full : name).includes(wanted)) ranks[3]?.push(table);
+  }
+  return ranks
+    .flat()
+    .slice(0, MOST_OFFERED)
+    .map(({ schema, name }) =>
+      schema === defaultSchema && !qualified
+        ? { text: quoted(name), detail: schema }
+        : { text: `${quoted(schema)}.${quoted(name)}` },
+    );
+}

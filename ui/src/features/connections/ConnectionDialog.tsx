@@ -1,0 +1,199 @@
+import "./connections.css";
+
+import { useState } from "react";
+import { call } from "../../api/backend";
+import type { Address, Connection, Rules, Secrets, Server, Target } from "../../api/bindings";
+import { useAction } from "../../api/useAction";
+import { useCall } from "../../api/useCall";
+import { t } from "../../messages";
+import { Button } from "../../parts/Button";
+import { FileField, TextField } from "../../parts/fields";
+import { Modal } from "../../parts/Modal";
+import { Busy, FailureNotice, Notice } from "../../parts/Notice";
+import { refreshOverview } from "../../state/overview";
+import { forgetConnection, remember } from "../../state/remembered";
+import { closeConsole } from "../console/consoles";
+import { closeDialog } from "../frame/dialogs";
+import { RulesFields } from "./RulesFields";
+import { TargetFields } from "./TargetFields";
+import { describeTarget, NEW_RULES, newTarget, suggestedName } from "./targets";
+
+function rulesOf({ id, name, target, notes, revision, ...rules }: Connection): Rules {
+  return rules;
+}
+
+function Connected({ version, link }: Server) {
+  return (
+    <Notice tone={link === "unencrypted" || link === "unverified" ? "warn" : "good"}>
+      {t.form.connected(version)} {t.connection.linkHints[link]}
+    </Notice>
+  );
+}
+
+export function ConnectionDialog({ editing }: { editing?: Connection }) {
+  const [url, setUrl] = useState("");
+  /** Set while the address is given as fields. */
+  const [fields, setFields] = useState<Target | undefined>(editing?.target);
+  const [secrets, setSecrets] = useState<Secrets>({ password: null, ssh: null });
+  const [name, setName] = useState(editing?.name ?? "");
+  const [rules, setRules] = useState(editing ? rulesOf(editing) : NEW_RULES);
+  const [notes, setNotes] = useState(editing?.notes ?? "");
+  const [tested, setTested] = useState<Server | "failed">();
+  const [removing, setRemoving] = useState(false);
+  const action = useAction();
+
+  const parsed = useCall("parse_address", url.trim() ? { url } : null, { delayMs: 200 });
+  const target = fields ?? parsed.value;
+  const address: Address = fields
+    ? { kind: "fields", target: fields, secrets }
+    : { kind: "url", url };
+
+  /** A test's outcome no longer holds once the address changes. */
+  function untested<T>(set: (value: T) => void) {
+    return (value: T) => {
+      set(value);
+      setTested(undefined);
+      action.clear();
+    };
+  }
+
+  async function test(address: Address) {
+    setTested(undefined);
+    try {
+      setTested(await call("test_connection", { address, id: editing?.id ?? null }));
+    } catch (failure) {
+      setTested("failed");
+      throw failure;
+    }
+  }
+
+  async function save(testFirst: boolean) {
+    if (testFirst) await test(address);
+    const named = name.trim() || suggestedName(fields ?? (await call("parse_address", { url })));
+    const draft = { name: named, address, rules, notes };
+    const saved = await (editing
+      ? call("edit_connection", { id: editing.id, draft })
+      : call("add_connection", { draft }));
+    await refreshOverview();
+    if (!editing) remember("connection", saved.id);
+    closeDialog();
+  }
+
+  async function remove({ id }: Connection) {
+    await call("remove_connection", { id });
+    await refreshOverview();
+    forgetConnection(id);
+    await closeConsole(id);
+    closeDialog();
+  }
+
+  const offeredKey =
+    action.failure?.code === "connect.host_key" &&
+    action.failure.message.match(/SHA256:[A-Za-z0-9+/]+/)?.[0];
+
+  function acceptKey(host_key: string) {
+    if (!fields?.ssh) return;
+    const target = { ...fields, ssh: { ...fields.ssh, host_key } };
+    setFields(target);
+    action.run(() => test({ kind: "fields", target, secrets }));
+  }
+
+  const remedies = tested === "failed" && (
+    <>
+      {offeredKey && fields?.ssh && (
+        <Button title={t.form.acceptHostKeyHint} onClick={() => acceptKey(offeredKey)}>
+          {t.form.acceptHostKey}
+        </Button>
+      )}
+      {target && target.engine !== "sqlite" && (
+        <Button onClick={() => action.run(() => save(false))}>{t.form.saveAnyway}</Button>
+      )}
+    </>
+  );
+  const understood =
+    parsed.value &&
+    `${t.connection.engines[parsed.value.engine]} · ${describeTarget(parsed.value)}`;
+
+  return (
+    <Modal title={editing ? t.connection.edit : t.connection.add} onClose={closeDialog}>
+      <form
+        onSubmit={(event) => {
+          event.preventDefault();
+          action.run(() => save(!editing && typeof tested !== "object"));
+        }}
+        // A refused field may be inside a closed fold.
+        onInvalid={({ target }) => (target as Element).closest("details")?.setAttribute("open", "")}
+      >
+        <div className="modal-body stack">
+          <div className="address stack">
+            {fields ? (
+              <TargetFields
+                target={fields}
+                secrets={secrets}
+                origin={editing ? "saved" : parsed.value ? "url" : "blank"}
+                onTarget={untested(setFields)}
+                onSecrets={untested(setSecrets)}
+              />
+            ) : (
+              <FileField
+                required
+                data-autofocus
+                label={t.form.url}
+                placeholder={t.form.urlExample}
+                hint={understood ?? parsed.failure?.message ?? t.form.urlHint}
+                value={url}
+                onChange={untested(setUrl)}
+              />
+            )}
+            <Button
+              look="link"
+              onClick={() =>
+                untested(setFields)(fields ? undefined : (parsed.value ?? newTarget("postgres")))
+              }
+            >
+              {fields ? t.form.useUrl : t.form.useFields}
+            </Button>
+          </div>
+          {target?.engine === "sqlserver" && (
+            <Notice tone="warn">{t.form.sqlServerUnverified}</Notice>
+          )}
+          <TextField
+            label={t.form.name}
+            data-autofocus
+            placeholder={target && suggestedName(target)}
+            value={name}
+            onChange={setName}
+          />
+          <RulesFields rules={rules} notes={notes} onRules={setRules} onNotes={setNotes} />
+        </div>
+        <div className="modal-outcome">
+          {action.busy && <Busy>{t.form.testing}</Busy>}
+          {typeof tested === "object" && !action.failure && <Connected {...tested} />}
+          <FailureNotice failure={action.failure} actions={remedies} />
+        </div>
+        <footer>
+          <Button disabled={action.busy} onClick={() => action.run(() => test(address))}>
+            {t.form.test}
+          </Button>
+          {editing && (
+            <Button
+              look={removing ? "danger" : "quiet"}
+              icon="trash"
+              onBlur={() => setRemoving(false)}
+              onClick={({ detail: clicks }) =>
+                removing && clicks < 2 ? action.run(() => remove(editing)) : setRemoving(true)
+              }
+            >
+              {removing ? t.form.reallyRemove : t.form.remove}
+            </Button>
+          )}
+          <span className="grow" />
+          <Button onClick={closeDialog}>{t.common.cancel}</Button>
+          <Button type="submit" look="primary" disabled={action.busy}>
+            {t.form.save}
+          </Button>
+        </footer>
+      </form>
+    </Modal>
+  );
+}

@@ -1,0 +1,161 @@
+import type { Grant, Rules } from "../../api/bindings";
+import { t } from "../../messages";
+import { Button, IconButton } from "../../parts/Button";
+import {
+  BrowseButton,
+  Check,
+  Field,
+  Fold,
+  Input,
+  Select,
+  SelectField,
+  TextField,
+} from "../../parts/fields";
+
+type Props = {
+  rules: Rules;
+  notes: string;
+  onRules: (rules: Rules) => void;
+  onNotes: (notes: string) => void;
+};
+
+export function RulesFields({ rules, notes, onRules, onNotes }: Props) {
+  const edit = (part: Partial<Rules>) => onRules({ ...rules, ...part });
+  const limit = (name: "max_rows" | "timeout_seconds") => ({
+    type: "number",
+    min: 1,
+    required: true,
+    value: rules[name] || "",
+    onChange: (text: string) => edit({ [name]: Number(text) }),
+  });
+  const summary = [t.status.policies[rules.policy], rules.read_only && t.connection.readOnly];
+
+  return (
+    <>
+      <fieldset className="question">
+        <legend>{t.form.isProduction}</legend>
+        <div className="fields">
+          <Check
+            group="production"
+            label={t.form.notProduction}
+            hint={t.form.notProductionHint}
+            checked={!rules.production}
+            onChange={() => edit({ production: false })}
+          />
+          <Check
+            group="production"
+            className="grave"
+            label={t.form.production}
+            hint={t.form.productionHint}
+            checked={rules.production}
+            onChange={() => edit({ production: true })}
+          />
+        </div>
+      </fieldset>
+      <fieldset className="question">
+        <legend>{t.form.share}</legend>
+        <div className="fields">
+          {(["none", "all"] as const).map((sharing) => (
+            <Check
+              key={sharing}
+              group="sharing"
+              label={t.form.shares[sharing]}
+              hint={t.status.sharingHints[sharing]}
+              checked={rules.sharing === sharing}
+              onChange={() => edit({ sharing })}
+            />
+          ))}
+        </div>
+      </fieldset>
+      <div>
+        <Fold title={t.form.more} summary={summary.filter(Boolean).join(" · ")}>
+          <SelectField
+            label={t.status.policy}
+            hint={t.status.policyHints[rules.policy]}
+            value={rules.policy}
+            options={t.status.policies}
+            onChange={(policy) => edit({ policy })}
+          />
+          <Check
+            label={t.form.readOnly}
+            hint={t.form.readOnlyHint}
+            checked={rules.read_only}
+            onChange={(read_only) => edit({ read_only })}
+          />
+          <div className="fields">
+            <TextField label={t.form.maxRows} max={1000} {...limit("max_rows")} />
+            <TextField label={t.form.timeout} {...limit("timeout_seconds")} />
+          </div>
+          <Field label={t.form.notes}>
+            {(id) => (
+              <textarea
+                id={id}
+                className="input"
+                rows={3}
+                placeholder={t.form.notesExample}
+                value={notes}
+                onChange={(event) => onNotes(event.target.value)}
+              />
+            )}
+          </Field>
+        </Fold>
+        <Fold title={t.form.grants} summary={t.form.granted(rules.grants.length)}>
+          <Grants grants={rules.grants} onChange={(grants) => edit({ grants })} />
+        </Fold>
+      </div>
+    </>
+  );
+}
+
+function Grants({ grants, onChange }: { grants: Grant[]; onChange: (grants: Grant[]) => void }) {
+  return (
+    <>
+      <p className="hint">{t.form.grantsHint}</p>
+      {grants.map((grant, index) => {
+        const edit = (part: Partial<Grant>) => onChange(grants.with(index, { ...grant, ...part }));
+        return (
+          // biome-ignore lint/suspicious/noArrayIndexKey: every part of a grant can be edited.
+          <div className="grant" key={index}>
+            <div className="row">
+              <Input
+                required
+                aria-label={t.form.folder}
+                placeholder={t.form.folder}
+                value={grant.folder}
+                onChange={(folder) => edit({ folder })}
+              />
+              <BrowseButton folder onPick={(folder) => edit({ folder })} />
+            </div>
+            <div className="row">
+              <Select
+                aria-label={t.form.access}
+                value={grant.access}
+                options={t.form.accesses}
+                onChange={(access) => edit({ access })}
+              />
+              <Select
+                aria-label={t.status.sharing}
+                value={grant.sharing}
+                options={t.form.shares}
+                onChange={(sharing) => edit({ sharing })}
+              />
+              <IconButton
+                icon="trash"
+                label={t.form.removeGrant}
+                onClick={() => onChange(grants.toSpliced(index, 1))}
+              />
+            </div>
+          </div>
+        );
+      })}
+      <div>
+        <Button
+          icon="plus"
+          onClick={() => onChange([...grants, { folder: "", access: "ro", sharing: "none" }])}
+        >
+          {t.form.addGrant}
+        </Button>
+      </div>
+    </>
+  );
+}

@@ -1,0 +1,45 @@
+import type { Engine, Rules, Target } from "../../api/bindings";
+
+export const USUAL_PORTS: Partial<Record<Engine, number>> = {
+  postgres: 5432,
+  mysql: 3306,
+  sqlserver: 1433,
+};
+
+export const NEW_RULES: Rules = {
+  production: false,
+  read_only: false,
+  policy: "confirm-writes",
+  sharing: "none",
+  grants: [],
+  max_rows: 200,
+  timeout_seconds: 30,
+};
+
+export function newTarget(engine: Engine): Target {
+  return {
+    engine,
+    host: engine === "sqlite" ? "" : "localhost",
+    port: null,
+    user: null,
+    database: null,
+    tls: { mode: "prefer", ca_file: null, cert_file: null, key_file: null },
+    ssh: null,
+    password_command: null,
+    options: {},
+  };
+}
+
+export function describeTarget({ engine, user, host, port, database }: Target): string {
+  if (engine === "sqlite") return database ?? "";
+  const server = host.includes(":") ? `[${host}]` : host;
+  return [user && `${user}@`, server, port && `:${port}`, database && `/${database}`].join("");
+}
+
+export function suggestedName({ engine, host, database }: Target): string {
+  if (engine !== "sqlite") return database || host;
+  return (database?.split(/[\\/]/).at(-1) ?? "").replace(/\.\w+$/, "");
+}
+
+/** For a number box that may be left empty. */
+export const numberOrNull = (text: string) => (text === "" ? null : Number(text));

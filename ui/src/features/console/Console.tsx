@@ -1,0 +1,122 @@
+import "./console.css";
+
+import { Compartment } from "@codemirror/state";
+import { EditorView, keymap } from "@codemirror/view";
+import { useEffect, useEffectEvent, useRef, useState } from "react";
+import { t } from "../../messages";
+import { Button } from "../../parts/Button";
+import { Busy, Empty } from "../../parts/Notice";
+import { Pane } from "../../parts/Pane";
+import { recall, remember } from "../../state/remembered";
+import { useStore } from "../../state/store";
+import { useWorkspace } from "../frame/workspace";
+import { consoleOf } from "./consoles";
+import { editing, language } from "./editorSetup";
+import { Results } from "./Results";
+
+const languageSlot = new Compartment();
+
+/** Adds SQL after what is there, selected, so that running the selection runs just that. */
+function append(view: EditorView, sql: string) {
+  const end = view.state.doc.length;
+  const gap = end === 0 ? "" : "\n\n";
+  const changes = view.state.changes({ from: end, insert: gap + sql });
+  const selection = { anchor: end + gap.length, head: changes.newLength };
+  view.dispatch({ changes, selection, scrollIntoView: true });
+  view.focus();
+}
+
+export function Console() {
+  const { connection, place, tables, defaultSchema } = useWorkspace();
+  const tab = consoleOf(connection.id);
+  const { job, last } = useStore(tab.runner.state);
+  const host = useRef<HTMLDivElement>(null);
+  const [view, setView] = useState<EditorView>();
+  const [hasSelection, setHasSelection] = useState(false);
+
+  function run(selectionOnly: boolean) {
+    const { from, to } = view?.state.selection.main ?? {};
+    const sql = selectionOnly ? view?.state.sliceDoc(from, to) : view?.state.sliceDoc();
+    if (sql?.trim()) tab.runner.runTyped(place, tab.id, sql);
+    return true;
+  }
+  const runByKey = useEffectEvent(run);
+
+  useEffect(() => {
+    const editor = new EditorView({
+      parent: host.current as HTMLElement,
+      doc: recall(`sql:${connection.id}`),
+      extensions: [
+        keymap.of([{ key: "Mod-Enter", run: () => runByKey(false), shift: () => runByKey(true) }]),
+        editing,
+        languageSlot.of([]),
+        EditorView.updateListener.of(({ docChanged, state }) => {
+          if (docChanged) remember(`sql:${connection.id}`, state.sliceDoc());
+          setHasSelection(!state.selection.main.empty);
+        }),
+      ],
+    });
+    setView(editor);
+    consoleOf(connection.id).insert = (sql) => append(editor, sql);
+    return () => editor.destroy();
+  }, [connection.id]);
+
+  const { engine } = connection.target;
+  useEffect(() => {
+    view?.dispatch({ effects: languageSlot.reconfigure(language(engine, tables, defaultSchema)) });
+  }, [view, engine, tables, defaultSchema]);
+
+  return (
+    <main className="console">
+      <Pane
+        name="editor"
+        label={t.frame.resizeEditor}
+        side="top"
+        size={{ least: 15, usual: 38, most: 85 }}
+      >
+        <div className="bar">
+          <Button look="primary" icon="play" disabled={!!job} onClick={() => run(false)}>
+            {t.editor.run}
+            <kbd>{t.editor.runKeys}</kbd>
+          </Button>
+          <Button
+            look="quiet"
+            title={t.editor.runSelectionKeys}
+            disabled={!!job || !hasSelection}
+            onClick={() => run(true)}
+          >
+            {t.editor.runSelection}
+          </Button>
+          {job && (
+            <Button icon="stop" onClick={() => tab.runner.cancel()}>
+              {t.common.cancel}
+            </Button>
+          )}
+        </div>
+        <div className="editor" ref={host} />
+      </Pane>
+      <section className="console-results" aria-label={t.results.label} aria-busy={!!job}>
+        {job && <Busy>{t.results.running}</Busy>}
+        {last && <Results key={last.id} run={last} />}
+        {!job && !last && <Shortcuts />}
+      </section>
+    </main>
+  );
+}
+
+function Shortcuts() {
+  return (
+    <Empty icon="table" title={t.results.empty}>
+      <dl className="shortcuts">
+        {t.results.shortcuts.map(({ does, keys }) => (
+          <div key={keys}>
+            <dt>{does}</dt>
+            <dd>
+              <kbd>{keys}</kbd>
+            </dd>
+          </div>
+        ))}
+      </dl>
+    </Empty>
+  );
+}

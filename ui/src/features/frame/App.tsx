@@ -1,0 +1,126 @@
+import "./frame.css";
+
+import { call } from "../../api/backend";
+import { t } from "../../messages";
+import { Button } from "../../parts/Button";
+import { Icon } from "../../parts/Icon";
+import { Empty, FailureNotice } from "../../parts/Notice";
+import { Pane } from "../../parts/Pane";
+import { change, useOverview } from "../../state/overview";
+import { problem } from "../../state/problem";
+import { useRemembered } from "../../state/remembered";
+import { useStore } from "../../state/store";
+import { AuditDialog } from "../audit/AuditDialog";
+import { Chat } from "../chat/Chat";
+import { ConnectionDialog } from "../connections/ConnectionDialog";
+import { ConnectionList } from "../connections/ConnectionList";
+import { Console } from "../console/Console";
+import { Confirmations } from "../proposals/Confirmations";
+import { SchemaPanel } from "../schema/SchemaPanel";
+import { SettingsDialog } from "../settings/SettingsDialog";
+import { ProviderContext, useLoadProvider } from "../status/provider";
+import { StatusBar } from "../status/StatusBar";
+import { dialog, openDialog } from "./dialogs";
+import { Toolbar } from "./Toolbar";
+import { useTheme } from "./theme";
+import { useLoadWorkspace, WorkspaceContext } from "./workspace";
+
+export function App() {
+  const { connections, settings, frozen } = useOverview();
+  const [chosen] = useRemembered("connection");
+  const connection = connections.find(({ id }) => id === chosen) ?? connections[0];
+  const workspace = useLoadWorkspace(connection);
+  const provider = useLoadProvider(settings.provider);
+  useTheme(settings.theme);
+
+  return (
+    <WorkspaceContext value={workspace}>
+      <ProviderContext value={provider}>
+        <div className="app" data-production={connection?.production || undefined}>
+          <Toolbar />
+          {frozen && <FrozenBanner />}
+          <div className="panes">{connection ? <Panes id={connection.id} /> : <Welcome />}</div>
+          <StatusBar />
+          <Problem />
+        </div>
+        <OpenDialog />
+        <Confirmations />
+      </ProviderContext>
+    </WorkspaceContext>
+  );
+}
+
+function Panes({ id }: { id: string }) {
+  return (
+    <>
+      <Pane
+        name="sidebar"
+        label={t.frame.resizeSidebar}
+        side="left"
+        size={{ least: 14, usual: 19, most: 30 }}
+      >
+        <aside className="sidebar">
+          <ConnectionList current={id} />
+          <SchemaPanel key={id} />
+        </aside>
+      </Pane>
+      <Console key={id} />
+      <Pane
+        name="chat"
+        label={t.frame.resizeChat}
+        side="right"
+        size={{ least: 24, usual: 36, most: 55 }}
+      >
+        <Chat key={id} />
+      </Pane>
+    </>
+  );
+}
+
+function Welcome() {
+  return (
+    <Empty icon="database" title={t.frame.welcome}>
+      <p>{t.frame.welcomeHint}</p>
+      <Button look="primary" icon="plus" onClick={() => openDialog({ kind: "connection" })}>
+        {t.connection.add}
+      </Button>
+    </Empty>
+  );
+}
+
+function FrozenBanner() {
+  return (
+    <div className="frozen-banner" role="alert">
+      <Icon name="freeze" />
+      <b>{t.frame.frozen}</b>
+      <span className="clip grow">{t.frame.frozenHint}</span>
+      <Button onClick={() => change(call("set_frozen", { frozen: false }))}>
+        {t.status.unfreeze}
+      </Button>
+    </div>
+  );
+}
+
+function Problem() {
+  const failure = useStore(problem);
+  const close = <Button onClick={() => problem.set(null)}>{t.common.close}</Button>;
+  return (
+    <div className="problem">
+      <FailureNotice failure={failure} actions={close} />
+    </div>
+  );
+}
+
+function OpenDialog() {
+  const open = useStore(dialog);
+  switch (open?.kind) {
+    case "connection":
+      return <ConnectionDialog editing={open.connection} />;
+    case "settings":
+      return <SettingsDialog />;
+    case "audit":
+      return <AuditDialog />;
+    default:
+      return null;
+  }
+}

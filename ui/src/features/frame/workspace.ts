@@ -1,0 +1,52 @@
+import { createContext, use, useMemo } from "react";
+import type { CatalogObject, Connection, Place, Scope, Server } from "../../api/bindings";
+import { type Loaded, useCall } from "../../api/useCall";
+import { useRemembered } from "../../state/remembered";
+import { useStore } from "../../state/store";
+import { catalogVersion, hasRows } from "../schema/catalog";
+
+/** The connection on screen, and what is known of it. */
+export type Workspace = {
+  connection: Connection;
+  place: Place;
+  server: Loaded<Server>;
+  objects: Loaded<CatalogObject[]>;
+  /** The objects that have rows. */
+  tables: CatalogObject[];
+  /** Where a bare name is looked for. */
+  defaultSchema?: string;
+  /** Changes when the catalog should be read again. */
+  version: string;
+};
+
+export const WorkspaceContext = createContext<Workspace | undefined>(undefined);
+
+export function useWorkspace(): Workspace {
+  return use(WorkspaceContext) as Workspace;
+}
+
+export function useLoadWorkspace(connection: Connection | undefined): Workspace | undefined {
+  const id = connection?.id ?? "";
+  const [database] = useRemembered(`database:${id}`);
+  const [schema] = useRemembered(`schema:${id}`);
+  const version = `${connection?.revision}.${useStore(catalogVersion(id))}`;
+  const place = useMemo(
+    () => ({ connection: id, scope: { database: database || null, schema: schema || null } }),
+    [id, database, schema],
+  );
+  const server = useCall("server", connection ? { place } : null, { version });
+  // Asked only once connected, so that a wrong password is tried once.
+  const objects = useCall("objects", server.value ? { place, schema: null } : null, { version });
+  const tables = useMemo(() => objects.value?.filter(hasRows) ?? [], [objects.value]);
+  const defaultSchema = schema || server.value?.schema || undefined;
+  return connection && { connection, place, server, objects, tables, defaultSchema, version };
+}
+
+export function sameScope(one: Scope, other: Scope): boolean {
+  return one.database === other.database && one.schema === other.schema;
+}
+
+/** Empty for a connection's defaults. */
+export function scopeName({ database, schema }: Scope): string {
+  return [database, schema].filter(Boolean).join(" / ");
+}

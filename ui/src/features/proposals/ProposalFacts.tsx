@@ -1,0 +1,94 @@
+import { use } from "react";
+import type { Caller, Proposal, Ran } from "../../api/bindings";
+import { t } from "../../messages";
+import { Notice } from "../../parts/Notice";
+import { summarize } from "../console/Results";
+import { sameScope, scopeName, WorkspaceContext } from "../frame/workspace";
+import { Badge } from "../sql/Badge";
+import { hasHidden, Revealed } from "../sql/Revealed";
+import { SqlText } from "../sql/SqlText";
+
+function callerName(caller: Caller): string {
+  if (caller.kind === "agent") return t.proposal.agent(caller.client, caller.project);
+  return t.proposal[caller.kind];
+}
+
+function mannerOf({ manner, warnings }: Proposal): string {
+  // A warning may say that a part cannot be rolled back.
+  const qualified = manner.kind === "batch" && warnings.length > 0;
+  return t.proposal.manners[qualified ? "batchWithWarnings" : manner.kind];
+}
+
+/** What would run, where, and for whom. `ran` adds what each statement came to. */
+export function ProposalFacts({ proposal, ran }: { proposal: Proposal; ran: Ran[] }) {
+  const { place, statements, reason } = proposal;
+  const editor = use(WorkspaceContext);
+  const elsewhere =
+    editor &&
+    (editor.place.connection !== place.connection || !sameScope(editor.place.scope, place.scope)) &&
+    [editor.connection.name, scopeName(editor.place.scope)].filter(Boolean).join(", ");
+  const warnings = [
+    elsewhere && t.proposal.elsewhere(elsewhere),
+    statements.some(({ sql }) => hasHidden(sql)) && t.proposal.hidden,
+    ...proposal.warnings,
+  ];
+
+  return (
+    <>
+      <dl className="facts">
+        <dt>{t.proposal.connection}</dt>
+        <dd>
+          <b>{proposal.connection_name}</b> · {t.connection.engines[proposal.engine]}
+          <div className="hint">{proposal.address}</div>
+        </dd>
+        {scopeName(place.scope) && (
+          <>
+            <dt>{t.proposal.scope}</dt>
+            <dd>
+              <Revealed text={scopeName(place.scope)} />
+            </dd>
+          </>
+        )}
+        <dt>{t.proposal.askedBy}</dt>
+        <dd>
+          <Revealed text={callerName(proposal.caller)} />
+        </dd>
+        {reason && (
+          <>
+            <dt>{t.proposal.reason}</dt>
+            <dd>
+              <q className="reason">{reason}</q>
+              <div className="hint">{t.proposal.unverified}</div>
+            </dd>
+          </>
+        )}
+      </dl>
+      {warnings.map(
+        (warning) =>
+          warning && (
+            <Notice key={warning} tone="warn">
+              {warning}
+            </Notice>
+          ),
+      )}
+      <ol className="statements">
+        {statements.map(({ sql, verdict }, index) => (
+          // biome-ignore lint/suspicious/noArrayIndexKey: a statement is known by its position.
+          <li key={index} className="sql-block">
+            <div className="sql-block-head">
+              <b>{t.proposal.position(index + 1, statements.length)}</b>
+              <Badge verdict={verdict} />
+              <span className="hint grow">{verdict.message}</span>
+              <span className="hint fixed">
+                {ran[index] ? summarize(ran[index]) : t.proposal.lines(sql.split("\n").length)}
+              </span>
+            </div>
+            {/* Not coloured: a highlighter could dim as a comment what the engine would run. */}
+            <SqlText sql={sql} />
+          </li>
+        ))}
+      </ol>
+      <p className="hint">{mannerOf(proposal)}</p>
+    </>
+  );
+}

@@ -1,0 +1,53 @@
+import "./proposals.css";
+
+import { useEffect, useState } from "react";
+import type { Proposal, Status } from "../../api/bindings";
+import { t } from "../../messages";
+import { Notice, type Tone } from "../../parts/Notice";
+
+const TONES: Record<Status, Tone> = {
+  waiting: "warn",
+  confirmed: "calm",
+  rejected: "calm",
+  expired: "calm",
+  refused: "calm",
+  committed: "good",
+  rolled_back: "bad",
+  failed: "bad",
+  outcome_unknown: "bad",
+};
+
+export function TimeLeft({ until }: { until: number }) {
+  const [now, setNow] = useState(Date.now);
+  useEffect(() => {
+    const timer = setInterval(() => setNow(Date.now()), 1000);
+    return () => clearInterval(timer);
+  }, []);
+  const seconds = Math.max(0, Math.floor((until - now) / 1000));
+  return (
+    <span className="hint time-left" role="timer">
+      {t.proposal.timeLeft(seconds)}
+    </span>
+  );
+}
+
+/** Where a proposal stands, in words, with the reason when it did not go through. */
+export function Outcome({ proposal, actions }: { proposal: Proposal; actions?: React.ReactNode }) {
+  const { status, manner, note, error, ran } = proposal;
+  const wasRead = manner.kind === "read" && status === "committed";
+  const counts = ran.flatMap(({ results }) => results.flatMap(({ affected }) => affected ?? []));
+  const affected = counts.reduce((sum, count) => sum + count, 0);
+  const detail =
+    status === "committed" && counts.length > 0
+      ? t.proposal.affected(affected)
+      : t.proposal.outcomes[status];
+  return (
+    <div className="outcome" data-status={status}>
+      <Notice tone={TONES[status]} actions={actions}>
+        <b>{wasRead ? t.proposal.readDone : t.proposal.statuses[status]}</b> {detail}
+        {error && <p>{error.message}</p>}
+        {note && note !== error?.message && <p>{note}</p>}
+      </Notice>
+    </div>
+  );
+}

@@ -1,0 +1,76 @@
+import { useState } from "react";
+import type { Provider } from "../../api/bindings";
+import { useCall } from "../../api/useCall";
+import { t } from "../../messages";
+import { BrowseButton, Check, Field, Input, SelectField } from "../../parts/fields";
+import { Modal } from "../../parts/Modal";
+import { changeSettings, useOverview } from "../../state/overview";
+import { closeDialog } from "../frame/dialogs";
+import { changeProvider } from "../status/provider";
+
+function ProviderPath({ provider }: { provider: Provider }) {
+  const saved = useOverview().settings.providers[provider]?.path ?? "";
+  const [typed, setTyped] = useState(saved);
+  const status = useCall("provider_status", { provider }, { version: saved }).value;
+  const found = status && [t.status.states[status.state], status.version, status.path];
+
+  // Saved only when complete, because Sluice runs the program to check it.
+  function save(path: string) {
+    setTyped(path);
+    if (path.trim() !== saved) changeProvider(provider, { path: path.trim() || null });
+  }
+
+  return (
+    <Field
+      label={t.settings.path(t.status.providers[provider])}
+      hint={status?.advice ?? found?.filter(Boolean).join(" · ") ?? t.status.checking}
+    >
+      {(id) => (
+        <>
+          <Input
+            id={id}
+            placeholder={t.settings.pathHint}
+            value={typed}
+            onChange={setTyped}
+            onBlur={() => save(typed)}
+            onKeyDown={({ key }) => key === "Enter" && save(typed)}
+          />
+          <BrowseButton onPick={save} />
+        </>
+      )}
+    </Field>
+  );
+}
+
+export function SettingsDialog() {
+  const { settings } = useOverview();
+
+  function close() {
+    // Leaving a field saves it.
+    (document.activeElement as HTMLElement | null)?.blur();
+    closeDialog();
+  }
+
+  return (
+    <Modal title={t.settings.title} onClose={close}>
+      <div className="modal-body stack">
+        <SelectField
+          data-autofocus
+          label={t.settings.theme}
+          value={settings.theme}
+          options={t.settings.themes}
+          onChange={(theme) => changeSettings((old) => ({ ...old, theme }))}
+        />
+        {(Object.keys(t.status.providers) as Provider[]).map((provider) => (
+          <ProviderPath key={provider} provider={provider} />
+        ))}
+        <Check
+          label={t.settings.logReads}
+          hint={t.settings.logReadsHint}
+          checked={settings.log_reads}
+          onChange={(log_reads) => changeSettings((old) => ({ ...old, log_reads }))}
+        />
+      </div>
+    </Modal>
+  );
+}

@@ -1,0 +1,27 @@
+import "./styles/theme.css";
+import "./styles/base.css";
+import "./styles/controls.css";
+import "./styles/surfaces.css";
+
+import { createRoot } from "react-dom/client";
+import { asFailure, connectEvents } from "./api/backend";
+import { App } from "./features/frame/App";
+import { StartFailure } from "./features/frame/StartFailure";
+import { watchOverview } from "./state/overview";
+import { loadRemembered } from "./state/remembered";
+
+const root = createRoot(document.getElementById("root") as HTMLElement, {
+  onUncaughtError: showFailure,
+});
+
+function showFailure(cause: unknown) {
+  root.render(<StartFailure failure={asFailure(cause)} />);
+}
+
+async function start() {
+  await connectEvents();
+  await Promise.all([watchOverview(), loadRemembered()]);
+  root.render(<App />);
+}
+
+start().catch(showFailure);

@@ -1,0 +1,80 @@
+import type { Effect, ObjectKind } from "../../api/bindings";
+import { count, keys, number } from "./words";
+
+export const schema = {
+  title: "Schema",
+  filter: "Filter tables",
+  database: "Database",
+  schema: "Schema",
+  noDatabase: "No database",
+  allSchemas: "All schemas",
+  empty: "No tables here yet.",
+  openRows: (name: string) => `Show the rows of ${name}`,
+  partitions: (parts: number) => count(parts, "partition"),
+  estimate: (rows: number) => rows.toLocaleString("en", { notation: "compact" }),
+  primaryKey: "Primary key",
+  references: (target: string) => `References ${target}`,
+  notNull: "not null",
+  index: "index",
+  unique: "unique",
+  kinds: {
+    table: "Table",
+    view: "View",
+    materialized_view: "Materialized view",
+    foreign_table: "Foreign table",
+    function: "Function",
+    procedure: "Procedure",
+  } satisfies Record<ObjectKind, string>,
+};
+
+export const editor = {
+  label: "SQL editor",
+  placeholder: "Write SQL, or open a table on the left",
+  run: "Run",
+  runKeys: keys.runAll,
+  runSelection: "Run selection",
+  runSelectionKeys: keys.runSelection,
+};
+
+export const results = {
+  label: "Results",
+  empty: "Results appear here",
+  shortcuts: [
+    { does: "Run everything", keys: keys.runAll },
+    { does: "Run the selection", keys: keys.runSelection },
+    { does: "Ask the assistant", keys: keys.chat },
+  ],
+  running: "Running…",
+  nothingRan: "Nothing ran.",
+  statement: (position: number) => `Statement ${position}`,
+  rows: (rows: number) => count(rows, "row"),
+  capped: (rows: number) => `First ${count(rows, "row")}; there are more`,
+  loadAll: "Load all",
+  affected: (rows: number) => `${count(rows, "row")} affected`,
+  done: "Done",
+  failed: "Failed",
+  duration: (ms: number) =>
+    ms < 1000 ? `${ms.toFixed(ms < 10 ? 1 : 0)} ms` : `${(ms / 1000).toFixed(2)} s`,
+  copyAll: "Copy all rows",
+};
+
+export const grid = {
+  label: "Rows",
+  null: "NULL",
+  noRows: "No rows",
+  value: (column: string, characters: number) => `${column} · ${count(characters, "character")}`,
+  rowNumber: number,
+};
+
+export const sql = {
+  effects: {
+    read: "READ",
+    write: "WRITE",
+    ddl: "DDL",
+    unknown: "UNKNOWN",
+    refused: "REFUSED",
+  } satisfies Record<Effect, string>,
+  unjudged: "Not checked",
+  run: "Run",
+  insert: "Insert into editor",
+};

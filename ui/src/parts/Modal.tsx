@@ -1,0 +1,48 @@
+import { type ReactNode, useId, useLayoutEffect, useRef } from "react";
+import { t } from "../messages";
+import { IconButton } from "./Button";
+
+type Props = {
+  title: string;
+  className?: string;
+  /** Beside the title. */
+  aside?: ReactNode;
+  closeLabel?: string;
+  /** Asked for by Escape or the corner button; the dialog stays until it is no longer drawn. */
+  onClose: () => void;
+  children: ReactNode;
+};
+
+/** Focus starts on the element marked `data-autofocus`, and goes back when the dialog closes. */
+export function Modal({ title, className = "", aside, closeLabel, onClose, children }: Props) {
+  const dialog = useRef<HTMLDialogElement>(null);
+  const titleId = useId();
+
+  useLayoutEffect(() => {
+    const element = dialog.current;
+    element?.showModal();
+    element?.querySelector<HTMLElement>("[data-autofocus]")?.focus();
+    return () => element?.close();
+  }, []);
+
+  return (
+    <dialog
+      ref={dialog}
+      className={`modal ${className}`}
+      aria-labelledby={titleId}
+      onCancel={(event) => {
+        event.preventDefault();
+        onClose();
+      }}
+      // A browser closes a dialog by itself on a second Escape.
+      onClose={({ currentTarget }) => currentTarget.isConnected && currentTarget.showModal()}
+    >
+      <header>
+        <h2 id={titleId}>{title}</h2>
+        {aside}
+        <IconButton icon="close" label={closeLabel ?? t.common.close} onClick={onClose} />
+      </header>
+      {children}
+    </dialog>
+  );
+}

@@ -1,0 +1,58 @@
+import type { KeyboardEvent, ReactNode } from "react";
+import { useRemembered } from "../state/remembered";
+import { drag } from "./drag";
+import { clamp } from "./keys";
+
+type Props = {
+  name: string;
+  label: string;
+  /** The side of its parent that the pane is on. */
+  side: "left" | "right" | "top";
+  /** Percentages of the parent. */
+  size: { least: number; usual: number; most: number };
+  children: ReactNode;
+};
+
+const STEPS: Record<string, number> = { ArrowLeft: -2, ArrowUp: -2, ArrowRight: 2, ArrowDown: 2 };
+
+/** A pane whose inner edge can be dragged, or moved with the arrow keys. */
+export function Pane({ name, label, side, size, children }: Props) {
+  const [kept, keep] = useRemembered(`pane:${name}`);
+  const share = Number(kept) || size.usual;
+  const upright = side !== "top";
+
+  function moveEdge(percent: number) {
+    const moved = share + (side === "right" ? -percent : percent);
+    keep(clamp(moved, size.least, size.most).toFixed(2));
+  }
+
+  function onKeyDown({ key }: KeyboardEvent) {
+    if (STEPS[key]) moveEdge(STEPS[key]);
+  }
+
+  const edge = (
+    <hr
+      className={upright ? "edge upright" : "edge level"}
+      tabIndex={0}
+      aria-label={label}
+      aria-orientation={upright ? "vertical" : "horizontal"}
+      aria-valuenow={Math.round(share)}
+      onKeyDown={onKeyDown}
+      onDoubleClick={() => keep("")}
+      onPointerDown={(event) => {
+        const { clientWidth, clientHeight } = event.currentTarget.parentElement as HTMLElement;
+        drag(event, (x, y) => moveEdge(100 * (upright ? x / clientWidth : y / clientHeight)));
+      }}
+    />
+  );
+
+  return (
+    <>
+      {side === "right" && edge}
+      <div className="pane" style={{ flexBasis: `${share}%` }}>
+        {children}
+      </div>
+      {side !== "right" && edge}
+    </>
+  );
+}

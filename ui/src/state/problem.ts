@@ -1,0 +1,10 @@
+import { asFailure } from "../api/backend";
+import type { Failure } from "../api/bindings";
+import { Store } from "./store";
+
+/** The latest failure that has no better place to be shown. */
+export const problem = new Store<Failure | null>(null);
+
+export function report(cause: unknown) {
+  problem.set(asFailure(cause));
+}

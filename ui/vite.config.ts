@@ -1,0 +1,8 @@
+import react from "@vitejs/plugin-react";
+import { defineConfig } from "vite";
+
+export default defineConfig({
+  plugins: [react()],
+  // The page is read from the binary, so one large file costs nothing.
+  build: { chunkSizeWarningLimit: 2000, reportCompressedSize: false },
+});
