@@ -1,0 +1,181 @@
+//! Finding a CLI, also when Sluice was started from an icon and has a bare PATH.
+
+use std::env;
+use std::ffi::OsString;
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use sluice_types::{Code, Context, Error, ProviderSettings, Result};
+use tokio::process::Command;
+use tokio::sync::Mutex;
+
+use super::process::{self, Printed};
+use super::{About, chosen};
+
+const LOGIN_SHELL_TIMEOUT: Duration = Duration::from_secs(10);
+
+/// Under the home folder.
+const USER_FOLDERS: &[&str] = &[
+    ".local/bin",
+    ".claude/local",
+    ".npm-global/bin",
+    ".bun/bin",
+    ".volta/bin",
+    #[cfg(windows)]
+    "AppData/Roaming/npm",
+    #[cfg(windows)]
+    "AppData/Local/Microsoft/WinGet/Links",
+    #[cfg(windows)]
+    "scoop/shims",
+];
+
+const MACHINE_FOLDERS: &[&str] = if cfg!(windows) {
+    &[r"C:\Program Files\nodejs"]
+} else {
+    &["/usr/local/bin", "/opt/homebrew/bin", "/home/linuxbrew/.linuxbrew/bin"]
+};
+
+pub(crate) struct Program {
+    about: &'static About,
+    pub path: PathBuf,
+    /// The PATH that it runs with: a script needs the `node` that it was installed beside.
+    pub search_path: OsString,
+}
+
+impl Program {
+    pub async fn find(about: &'static About, settings: &ProviderSettings) -> Result<Self> {
+        let configured = chosen(&settings.path).map(expand_home);
+        let wanted = configured.as_deref().unwrap_or(Path::new(about.provider.as_str()));
+        let own = folders_of(&env::var_os("PATH").unwrap_or_default());
+
+        // The login shell is slow, so it is asked only if needed, and asked again only on a miss.
+        if which_in(Path::new("node"), &own).is_some()
+            && let Some(program) = Self::among(about, wanted, &own)
+        {
+            return Ok(program);
+        }
+        static LOGIN: Mutex<Option<Vec<PathBuf>>> = Mutex::const_new(None);
+        let mut login = LOGIN.lock().await;
+        let everywhere = |login: &[PathBuf]| distinct([login, &own, &usual_folders()].concat());
+        if let Some(program) =
+            login.as_ref().and_then(|l| Self::among(about, wanted, &everywhere(l)))
+        {
+            return Ok(program);
+        }
+        let folders = everywhere(login.insert(login_folders().await));
+        Self::among(about, wanted, &folders)
+            .ok_or_else(|| missing(about, configured.as_deref(), &folders))
+    }
+
+    fn among(about: &'static About, wanted: &Path, folders: &[PathBuf]) -> Option<Self> {
+        let path = which_in(wanted, folders)?;
+        let beside = path.parent().map(Path::to_owned);
+        let search_path = joined(&distinct(beside.into_iter().chain(folders.iter().cloned())));
+        Some(Self { about, path, search_path })
+    }
+
+    pub fn command(&self) -> Command {
+        let mut command = Command::new(&self.path);
+        // SLUICE_URL may hold a database password.
+        command.env("PATH", &self.search_path).env_remove("SLUICE_URL");
+        // Not the current folder, where a project may keep settings for the CLI.
+        command.current_dir(dirs::home_dir().unwrap_or_else(env::temp_dir));
+        command
+    }
+
+    pub(super) async fn probe(&self, command: Command) -> Result<Printed> {
+        process::probe(command).await.context(Code::ProviderFailed, self.cannot_run())
+    }
+
+    /// What a short command printed, which must succeed.
+    pub async fn output(&self, arguments: &[&str]) -> Result<String> {
+        let mut command = self.command();
+        command.args(arguments);
+        let Printed { status, stdout, stderr } = self.probe(command).await?;
+        if status.success() {
+            return Ok(stdout);
+        }
+        Err(format!("{status}. {}", process::brief(&stderr)))
+            .context(Code::ProviderFailed, self.cannot_run())
+    }
+
+    pub fn cannot_run(&self) -> String {
+        format!(
+            "{} is at {}, but does not run. Reinstall it with `{}`. It ended with",
+            self.about.title,
+            self.path.display(),
+            self.about.install_command()
+        )
+    }
+}
+
+fn missing(about: &About, configured: Option<&Path>, folders: &[PathBuf]) -> Error {
+    let title = about.title;
+    let message = match configured {
+        Some(path) => format!(
+            "{title} is set to be at {}, but there is no program there. Correct the path in \
+             Settings, or clear it to have Sluice search.",
+            path.display()
+        ),
+        None => {
+            let folders: Vec<_> = folders.iter().map(|f| f.display().to_string()).collect();
+            format!(
+                "{title} was not found. Install it with `{}`, or give its path in Settings. \
+                 Sluice looked for `{}` in: {}",
+                about.install_command(),
+                about.provider,
+                folders.join(", ")
+            )
+        }
+    };
+    Error::new(Code::ProviderMissing, message)
+}
+
+/// Honours PATHEXT, so npm's `.cmd` shims are found.
+fn which_in(name: &Path, folders: &[PathBuf]) -> Option<PathBuf> {
+    which::which_in(name, Some(joined(folders)), dirs::home_dir().unwrap_or_default()).ok()
+}
+
+/// Leaves out relative entries, through which a project's folder could supply the program.
+fn folders_of(search_path: &OsString) -> Vec<PathBuf> {
+    env::split_paths(search_path).filter(|folder| folder.is_absolute()).collect()
+}
+
+fn joined(folders: &[PathBuf]) -> OsString {
+    let expressible = folders.iter().filter(|folder| env::join_paths([folder]).is_ok());
+    env::join_paths(expressible).unwrap_or_default()
+}
+
+fn distinct(folders: impl IntoIterator<Item = PathBuf>) -> Vec<PathBuf> {
+    let mut seen = std::collections::HashSet::new();
+    folders.into_iter().filter(|folder| seen.insert(folder.clone())).collect()
+}
+
+fn expand_home(path: &str) -> PathBuf {
+    // Windows Explorer's "Copy as path" adds the quotes.
+    let path = Path::new(path.trim_matches('"'));
+    match (path.strip_prefix("~"), dirs::home_dir()) {
+        (Ok(rest), Some(home)) => home.join(rest),
+        _ => path.to_owned(),
+    }
+}
+
+fn usual_folders() -> Vec<PathBuf> {
+    let home = dirs::home_dir();
+    let user = USER_FOLDERS.iter().filter_map(|folder| Some(home.as_ref()?.join(folder)));
+    user.chain(MACHINE_FOLDERS.iter().map(PathBuf::from)).collect()
+}
+
+/// The PATH of the person's terminal. Interactive too, because nvm and its like live in `.bashrc`.
+async fn login_folders() -> Vec<PathBuf> {
+    const MARK: &str = "sluice-path-follows";
+    if cfg!(windows) {
+        return Vec::new();
+    }
+    let mut shell = Command::new(env::var_os("SHELL").unwrap_or_else(|| "/bin/sh".into()));
+    shell.args(["-l", "-i", "-c", &format!("echo {MARK}; /usr/bin/env printenv PATH")]);
+    let printed = process::probe_within(shell, LOGIN_SHELL_TIMEOUT).await;
+    let stdout = printed.map(|printed| printed.stdout).unwrap_or_default();
+    let path = stdout.lines().skip_while(|line| !line.ends_with(MARK)).nth(1);
+    folders_of(&path.unwrap_or_default().into())
+}

@@ -1,0 +1,52 @@
+//! What the turn loop asks of any provider, and what it hears back.
+
+use sluice_types::{Provider, ProviderSettings, ProviderStatus, Result};
+
+use crate::cli::{self, AgentCli};
+
+/// One turn's work for a provider.
+pub(crate) struct Request<'a> {
+    pub instructions: &'a str,
+    pub prompt: &'a str,
+    pub settings: &'a ProviderSettings,
+    pub endpoint: Option<&'a str>,
+    pub tools_url: &'a str,
+    pub tools_token: &'a str,
+}
+
+pub(crate) enum Event {
+    /// More text of the message being written.
+    Delta(String),
+    /// The whole text of a finished message, which replaces its deltas.
+    Message(String),
+    /// The model is about to call a tool.
+    ToolCall,
+}
+
+pub(crate) type Listener<'a> = &'a mut (dyn FnMut(Event) -> Result<()> + Send);
+
+fn agent_cli(provider: Provider) -> &'static dyn AgentCli {
+    match provider {
+        Provider::Claude => &cli::Claude,
+        Provider::Codex => &cli::Codex,
+    }
+}
+
+/// Whether the provider can answer now, and if not, what to do.
+pub async fn status(provider: Provider, settings: &ProviderSettings) -> ProviderStatus {
+    cli::status(agent_cli(provider), settings).await
+}
+
+/// Opens a terminal on the provider's own sign-in, and does not wait for the person to finish.
+pub async fn sign_in(provider: Provider, settings: &ProviderSettings) -> Result<()> {
+    cli::sign_in(agent_cli(provider), settings).await
+}
+
+/// Runs until the model has finished. Dropping the future ends whatever it started.
+pub(crate) async fn converse(
+    provider: Provider,
+    request: &Request<'_>,
+    listener: Listener<'_>,
+) -> Result<()> {
+    cli::converse(agent_cli(provider), request, listener).await
+}
