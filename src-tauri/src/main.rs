@@ -1,1 +1,76 @@
-fn main() {}
+//! The Sluice window. It forwards commands to `sluice_app` and events back, and decides nothing.
+
+#![cfg_attr(not(debug_assertions), windows_subsystem = "windows")]
+
+use std::sync::Arc;
+
+use serde_json::Value;
+use sluice_app::App;
+use sluice_types::Result;
+use tauri::{
+    AppHandle, Emitter, Manager, RunEvent, State, Url, WebviewUrl, WebviewWindowBuilder,
+    async_runtime, webview::NewWindowResponse,
+};
+
+/// When the data folder does not open, every command gives the reason and the page shows it.
+struct Backend(Result<Arc<App>>);
+
+#[tauri::command]
+async fn call(backend: State<'_, Backend>, name: String, args: Value) -> Result<Value> {
+    backend.0.clone()?.call(&name, args).await
+}
+
+fn is_own_page(url: &Url) -> bool {
+    let own = if cfg!(windows) { ("http", "tauri.localhost") } else { ("tauri", "localhost") };
+    (url.scheme(), url.host_str().unwrap_or_default()) == own && url.port().is_none()
+}
+
+fn open_window(shell: &AppHandle) -> tauri::Result<()> {
+    WebviewWindowBuilder::new(shell, "main", WebviewUrl::default())
+        .title("Sluice")
+        .inner_size(1360.0, 860.0)
+        .min_inner_size(900.0, 560.0)
+        .prevent_overflow()
+        .on_navigation(is_own_page)
+        .on_new_window(|_, _| NewWindowResponse::Deny)
+        .build()?;
+    Ok(())
+}
+
+async fn forward_events(app: Arc<App>, shell: AppHandle) {
+    app.forward_events(move |event| {
+        // Fails only while the window is closing.
+        let _ = shell.emit("sluice", event);
+    })
+    .await;
+}
+
+/// Ctrl+C in the terminal of `npm start` must also end agents and their statements.
+async fn exit_on_interrupt(shell: AppHandle) {
+    if tokio::signal::ctrl_c().await.is_ok() {
+        shell.exit(0);
+    }
+}
+
+fn main() -> tauri::Result<()> {
+    let opened = async_runtime::block_on(async { App::open_for_window().map(Arc::new) });
+    let shell = tauri::Builder::default()
+        .plugin(tauri_plugin_dialog::init())
+        .manage(Backend(opened))
+        .invoke_handler(tauri::generate_handler![call])
+        .setup(|shell| {
+            if let Ok(app) = &shell.state::<Backend>().0 {
+                async_runtime::spawn(forward_events(app.clone(), shell.handle().clone()));
+            }
+            async_runtime::spawn(exit_on_interrupt(shell.handle().clone()));
+            Ok(open_window(shell.handle())?)
+        })
+        .build(tauri::generate_context!())?;
+
+    shell.run(|shell, event| {
+        if let (RunEvent::Exit, Ok(app)) = (event, &shell.state::<Backend>().0) {
+            async_runtime::block_on(app.shut_down());
+        }
+    });
+    Ok(())
+}

@@ -1,0 +1,90 @@
+import { once } from "node:events";
+import { createServer } from "node:net";
+import { join } from "node:path";
+import { remote } from "webdriverio";
+import { binary, Running, until } from "./processes.js";
+import { Page } from "./window-page.js";
+
+async function freePort() {
+  const server = createServer();
+  await once(server.listen(0, "127.0.0.1"), "listening");
+  const { port } = server.address();
+  await once(server.close(), "close");
+  return port;
+}
+
+/** A process and all that it starts, in a group of their own that is ended by its id. */
+function startGroup(program, args, env) {
+  const running = new Running(program, args, { env, detached: true });
+  running.end = async () => {
+    if (running.child.exitCode !== null) return;
+    const exited = once(running.child, "exit");
+    process.kill(-running.child.pid, "SIGTERM");
+    await exited;
+  };
+  return running;
+}
+
+/** The real `sluice-desktop` on a display of its own, with a sandbox's environment. */
+class Window extends Page {
+  #groups = [];
+  #port;
+
+  async open(env) {
+    const screen = ["-screen", "0", "1600x1000x24", "-nolisten", "tcp", "-displayfd", "1"];
+    const display = startGroup("Xvfb", screen, { PATH: process.env.PATH });
+    this.#groups.push(display);
+    const [, number] = await display.printed(/^(\d+)\n/);
+
+    this.#port = await freePort();
+    const driver = startGroup("WebKitWebDriver", [`--port=${this.#port}`, "--host=127.0.0.1"], {
+      ...env,
+      DISPLAY: `:${number}`,
+      TAURI_WEBVIEW_AUTOMATION: "true",
+      // With no bus there is no keychain, and no daemon is started that would outlive the test.
+      DBUS_SESSION_BUS_ADDRESS: `unix:path=${join(env.HOME, "no-bus")}`,
+      NO_AT_BRIDGE: "1",
+      // There is no graphics card, and imitating one is slow.
+      WEBKIT_DISABLE_COMPOSITING_MODE: "1",
+    });
+    this.#groups.unshift(driver);
+    await until(() => fetch(`http://127.0.0.1:${this.#port}/status`).catch(() => false));
+    await this.#start();
+  }
+
+  async #start() {
+    this.browser = await remote({
+      hostname: "127.0.0.1",
+      port: this.#port,
+      logLevel: "silent",
+      capabilities: {
+        "webkitgtk:browserOptions": { binary: binary("sluice-desktop"), args: [] },
+        "wdio:enforceWebDriverClassic": true,
+      },
+    });
+    await this.find(".app");
+  }
+
+  /** Ends the program and starts it again on the same data folder. */
+  async restart() {
+    await this.browser.deleteSession();
+    await this.#start();
+  }
+
+  async close() {
+    await this.browser?.deleteSession().catch(() => {});
+    for (const group of this.#groups) await group.end();
+  }
+}
+
+/** `env` is added to the sandbox's. */
+export async function openWindow(box, env = {}) {
+  const window = new Window();
+  try {
+    await window.open({ ...box.env, ...env });
+  } catch (error) {
+    await window.close();
+    throw error;
+  }
+  return window;
+}
