@@ -1,0 +1,124 @@
+//! Every reason for which a text is not a read: its code, its verdict and its sentence.
+
+use sluice_types::{
+    Effect::{self, Ddl, Refused, Unknown, Write},
+    Verdict,
+};
+
+use crate::builtins::Harm;
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Why {
+    Empty,
+    SeveralStatements,
+    Unclosed,
+    NulCharacter,
+    TooManyTokens,
+    TooDeep,
+    TooDeepAndWide,
+    Unclear,
+    Unparsed,
+    ParserFailed,
+    ExecutableComment,
+    SettingHint,
+    ChangesRows,
+    ChangesSchema,
+    Maintenance,
+    Procedure,
+    Session,
+    Transaction,
+    OtherStatement,
+    Pragma,
+    Into,
+    Lock,
+    Sequence,
+    Assignment,
+    OtherServer,
+    ExplainAnalyze,
+    Harmful(Harm),
+    UnknownFunction,
+    UnknownOperator,
+}
+
+#[derive(Debug, Clone)]
+pub struct Hold {
+    pub why: Why,
+    /// The function or clause, as written.
+    pub subject: String,
+    /// In bytes.
+    pub offset: usize,
+}
+
+pub type Held<T = ()> = Result<T, Hold>;
+
+impl Hold {
+    pub fn new(why: Why, subject: &str, offset: usize) -> Self {
+        let mut words = subject[..subject.floor_char_boundary(80)].split_whitespace();
+        let first = words.next().unwrap_or_default().to_owned();
+        Self { why, subject: words.fold(first, |all, word| all + " " + word), offset }
+    }
+
+    pub fn verdict(&self, sql: &str) -> Verdict {
+        let (effect, reason, rest) = self.why.describe();
+        let before = sql.get(..self.offset).unwrap_or(sql);
+        let line = before.matches('\n').count() + 1;
+        let column = before.chars().rev().take_while(|&c| c != '\n').count() + 1;
+        let message = match self.why {
+            Why::Empty | Why::ParserFailed | Why::TooManyTokens => rest.to_owned(),
+            _ => format!("`{}` (line {line}, column {column}) {rest}", self.subject),
+        };
+        Verdict {
+            effect,
+            reason: reason.to_owned(),
+            message,
+            position: (self.why != Why::Empty).then(|| before.chars().count()),
+            doubtful: matches!(
+                self.why,
+                Why::UnknownFunction | Why::UnknownOperator | Why::ExplainAnalyze
+            ),
+        }
+    }
+}
+
+impl Why {
+    #[rustfmt::skip]
+    pub fn describe(self) -> (Effect, &'static str, &'static str) {
+        match self {
+            Self::Empty => (Refused, "text.empty", "There is no statement here."),
+            Self::SeveralStatements => (Refused, "text.several_statements", "is past the end of the first statement. Send one statement at a time."),
+            Self::Unclosed => (Refused, "text.unclosed", "opens a string, name or comment that is never closed."),
+            Self::NulCharacter => (Refused, "text.nul", "is a NUL character, at which an engine may stop reading. Remove it."),
+            Self::TooManyTokens => (Refused, "limit.tokens", "The statement is past the limit of 250,000 tokens that can be proven."),
+            Self::TooDeep => (Refused, "limit.depth", "is past the limit of 200 levels of nesting."),
+            Self::TooDeepAndWide => (Refused, "limit.tokens_times_depth", "is past the limit of 2 million tokens times depth."),
+            Self::Unclear => (Unknown, "syntax.unclear", "could be read in more than one way. Use plain spaces and line breaks between words."),
+            Self::Unparsed => (Unknown, "syntax.unparsed", "is where the statement stops being a query that Sluice can read. Check the syntax there."),
+            Self::ParserFailed => (Unknown, "syntax.parser_failed", "The parser failed on this statement, so it is not proven to be a read."),
+            Self::ExecutableComment => (Unknown, "comment.executable", "opens a comment that the server may run as code."),
+            Self::SettingHint => (Unknown, "comment.setting", "is a hint that changes a setting."),
+            Self::ChangesRows => (Write, "statement.write", "changes data."),
+            Self::ChangesSchema => (Ddl, "statement.ddl", "changes the schema, privileges or configuration."),
+            Self::Maintenance => (Write, "statement.maintenance", "changes the database's files or statistics."),
+            Self::Procedure => (Unknown, "statement.procedural", "runs code, which can do anything."),
+            Self::Session => (Unknown, "statement.session", "changes the state of the session or the server."),
+            Self::Transaction => (Unknown, "statement.transaction", "controls the transaction."),
+            Self::OtherStatement => (Unknown, "statement.unknown", "does not start a statement that is known to be a read."),
+            Self::Pragma => (Unknown, "statement.pragma", "is not a pragma that only reads, in this form."),
+            Self::Into => (Write, "clause.into", "stores the result in a table, a file or a variable."),
+            Self::Lock => (Unknown, "clause.lock", "takes locks that block others. Leave it out to read the rows."),
+            Self::Sequence => (Write, "clause.sequence", "advances a sequence."),
+            Self::Assignment => (Unknown, "clause.assignment", "assigns to a variable."),
+            Self::OtherServer => (Unknown, "clause.remote", "reaches another server."),
+            Self::ExplainAnalyze => (Unknown, "explain.analyze", "runs the query to measure it. A plain EXPLAIN does not."),
+            Self::UnknownFunction => (Unknown, "function.unknown", "is not a built-in function that is known only to read."),
+            Self::UnknownOperator => (Unknown, "operator.unknown", "is not a built-in operator, so it runs a function that is not known."),
+            Self::Harmful(Harm::Sleep) => (Unknown, "function.sleep", "waits or burns time."),
+            Self::Harmful(Harm::Sequence) => (Write, "function.sequence", "changes a sequence."),
+            Self::Harmful(Harm::Lock) => (Unknown, "function.lock", "takes or releases a lock."),
+            Self::Harmful(Harm::File) => (Unknown, "function.file", "reaches the server's files."),
+            Self::Harmful(Harm::Network) => (Unknown, "function.network", "reaches another server."),
+            Self::Harmful(Harm::Code) => (Unknown, "function.runs_text", "runs SQL or code that is given to it by text or by name."),
+            Self::Harmful(Harm::State) => (Unknown, "function.side_effect", "changes the session, the server or stored data."),
+        }
+    }
+}

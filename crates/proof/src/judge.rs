@@ -1,0 +1,97 @@
+//! The text proof, from a text to its verdict.
+
+use std::{ops::Range, panic::catch_unwind};
+
+use sluice_types::{Dialect, Effect, Verdict};
+
+use crate::{
+    Reach, Shape, head,
+    hold::{Held, Hold, Why},
+    inspect::inspect,
+    query::{self, Findings, Form, Part},
+    shape::shape,
+    statements::{second_statement, statements},
+    tokens::Tokens,
+};
+
+#[derive(Debug, Clone)]
+pub struct Judgement {
+    /// From the text alone.
+    pub verdict: Verdict,
+    pub shape: Shape,
+    pub reach: Reach,
+    /// The tables that a write changes, as `table` or `schema.table`. Empty when they are not known.
+    pub written: Vec<String>,
+}
+
+/// The text proof. Never panics: a parser's panic or error holds the statement.
+pub fn judge(dialect: Dialect, sql: &str) -> Judgement {
+    catch_unwind(|| judge_text(dialect, sql)).unwrap_or_else(|_| Judgement {
+        verdict: Hold::new(Why::ParserFailed, "", 0).verdict(sql),
+        shape: Shape::default(),
+        reach: Reach::default(),
+        written: Vec::new(),
+    })
+}
+
+fn judge_text(dialect: Dialect, sql: &str) -> Judgement {
+    let tokens = Tokens::new(dialect, sql);
+    let statements = statements(&tokens);
+    let (shape, written) = shape(&tokens, &statements);
+    let (hold, reach) =
+        match only_statement(&tokens, &statements).and_then(|only| prove(&tokens, only)) {
+            Ok(Findings { reach, doubt }) => (doubt, reach),
+            Err(hold) => (Some(hold), Reach::default()),
+        };
+    let verdict = hold.map_or_else(read, |hold| hold.verdict(sql));
+    Judgement { verdict, shape, reach, written }
+}
+
+fn read() -> Verdict {
+    Verdict {
+        effect: Effect::Read,
+        reason: "read".to_owned(),
+        message: "This statement only reads.".to_owned(),
+        position: None,
+        doubtful: false,
+    }
+}
+
+fn only_statement(tokens: &Tokens, statements: &[Range<usize>]) -> Held<Range<usize>> {
+    if let Some(refusal) = &tokens.refusal {
+        return Err(refusal.clone());
+    }
+    if let Some(second) = second_statement(tokens, statements) {
+        return Err(tokens.hold(Why::SeveralStatements, second));
+    }
+    statements.first().cloned().ok_or_else(|| Hold::new(Why::Empty, "", 0))
+}
+
+fn prove(tokens: &Tokens, mut statement: Range<usize>) -> Held<Findings> {
+    let examine = |part| match &tokens.flaw {
+        Some(flaw) => Err(flaw.clone()),
+        None => query::examine(tokens, part),
+    };
+    if let Some(expression) = inspect(tokens, statement.clone()) {
+        return examine(expression?);
+    }
+    let explain =
+        head::explain(tokens, statement.start).filter(|explain| explain.statement < statement.end);
+    if let Some(explain) = &explain {
+        statement.start = explain.statement;
+    }
+    let analyze = explain.as_ref().and_then(|explain| explain.analyze);
+    let verb = head::verb(tokens, statement.start);
+    let planned_write = explain.is_some() && analyze.is_none() && head::changes_rows(tokens, verb);
+    if !planned_write && !tokens.among(verb, "select|with|values|table|(") {
+        return Err(tokens.hold(head::label(tokens, verb..statement.end), verb));
+    }
+    let form = if planned_write { Form::PlannedWrite } else { Form::Query };
+    let mut findings = examine(Some(Part { form, range: statement }))?;
+    findings.reach.explains_write = planned_write;
+    if let Some(analyze) = analyze {
+        findings.reach.only_unknown_functions = false;
+        findings.doubt = Some(tokens.hold(Why::ExplainAnalyze, analyze));
+    }
+    Ok(findings)
+}

@@ -1,0 +1,334 @@
+//! Judges each name that a query uses, and collects it for the catalog proof.
+
+use std::{collections::HashMap, ops::Range};
+
+use sluice_types::Dialect::{Mssql, Mysql, Oracle, Postgres, Sqlite};
+
+use super::{Findings, types::Type};
+use crate::{
+    Call, Name, Reach,
+    builtins::{Purity, listed, purity},
+    hold::{Held, Hold, Why},
+    lex::Kind,
+    tokens::Tokens,
+};
+
+pub struct Names<'a> {
+    tokens: &'a Tokens<'a>,
+    /// Positions are token indexes until `finish`.
+    reach: Reach,
+    /// For each CTE name, the runs of tokens in which it is in scope.
+    bound: HashMap<String, Vec<Range<usize>>>,
+    operators: HashMap<Vec<String>, usize>,
+    doubt: Option<(Why, Range<usize>)>,
+    /// `t.nextval`, which is a call if `t` is the result of a function.
+    harmful_attribute: Option<Hold>,
+    has_table_function: bool,
+    /// The statement has Oracle's MATCH_RECOGNIZE or MODEL, which bring functions of their own.
+    has_pattern: bool,
+}
+
+impl<'a> Names<'a> {
+    pub fn new(tokens: &'a Tokens<'a>) -> Self {
+        let opens_pattern =
+            |at| tokens.says(at, "match_recognize (") || tokens.says(at, "dimension by (");
+        Self {
+            tokens,
+            reach: Reach::default(),
+            bound: HashMap::new(),
+            operators: HashMap::new(),
+            doubt: None,
+            harmful_attribute: None,
+            has_table_function: false,
+            has_pattern: tokens.dialect == Oracle && (0..tokens.len()).any(opens_pattern),
+        }
+    }
+
+    fn name(&self, range: Range<usize>) -> Name {
+        Name { position: range.start, parts: self.tokens.parts(range) }
+    }
+
+    /// Where case may or may not matter, a CTE hides only the same spelling.
+    fn key(&self, name: &str) -> String {
+        if self.tokens.dialect == Sqlite { name.to_ascii_lowercase() } else { name.to_owned() }
+    }
+
+    pub fn bind(&mut self, name: usize, scope: Range<usize>) {
+        self.bound.entry(self.key(&self.tokens.part(name))).or_default().push(scope);
+    }
+
+    fn doubt(&mut self, why: Why, range: Range<usize>) {
+        if self.doubt.as_ref().is_none_or(|(_, first)| range.start < first.start) {
+            self.doubt = Some((why, range));
+        }
+    }
+
+    pub fn note_table_function(&mut self) {
+        self.has_table_function = true;
+    }
+
+    pub fn relation(&mut self, range: Range<usize>) -> Held {
+        let tokens = self.tokens;
+        let name = self.name(range.clone());
+        match tokens.dialect {
+            Mssql if name.parts.len() > 3 => return Err(tokens.hold_all(Why::OtherServer, range)),
+            Mysql if range.len() == 1 && tokens.at(range.start) == "dual" => return Ok(()),
+            // A table-valued function also runs with no parentheses.
+            Sqlite => {
+                let object = name.object().to_ascii_lowercase();
+                let is_table = listed(Sqlite, "tables", &object) || object.starts_with("pragma_");
+                if let (true, Purity::Impure(harm)) = (is_table, purity(Sqlite, &object)) {
+                    return Err(tokens.hold_all(Why::Harmful(harm), range));
+                }
+            }
+            _ => {}
+        }
+        self.reach.relations.push(name);
+        Ok(())
+    }
+
+    /// A name with no parentheses after it.
+    pub fn column(&mut self, range: Range<usize>) -> Held {
+        if range.len() < 3 {
+            return Ok(());
+        }
+        match self.tokens.dialect {
+            Postgres => {
+                if let Err(hold) = self.field(range.end - 1) {
+                    self.harmful_attribute.get_or_insert(hold);
+                }
+            }
+            // A package's function needs no parentheses if it takes no arguments.
+            Oracle => {
+                let first = range.start + 2 * usize::from(self.tokens.part(range.start) == "SYS");
+                let package = self.tokens.part(first);
+                if range.end - first > 1
+                    && (package.starts_with("DBMS_") || package.starts_with("UTL_"))
+                {
+                    self.call(range)?;
+                }
+            }
+            _ => {}
+        }
+        Ok(())
+    }
+
+    /// The `x` of `(t).x`, which PostgreSQL may read as `x(t)`.
+    pub fn field(&mut self, at: usize) -> Held {
+        if self.tokens.dialect != Postgres {
+            return Ok(());
+        }
+        let name = self.name(at..at + 1);
+        let purity = purity(Postgres, name.object());
+        self.reach.attributes.push(name);
+        match purity {
+            Purity::Impure(harm) => Err(self.tokens.hold(Why::Harmful(harm), at)),
+            Purity::Pure | Purity::Unknown => Ok(()),
+        }
+    }
+
+    pub fn call(&mut self, range: Range<usize>) -> Held {
+        let name = self.name(range.clone());
+        let builtin = match self.purity_of_call(&name, range.clone()) {
+            Purity::Impure(harm) => return Err(self.tokens.hold_all(Why::Harmful(harm), range)),
+            purity => purity == Purity::Pure,
+        };
+        if !builtin {
+            self.doubt(Why::UnknownFunction, range.clone());
+        }
+        if name.object() == "nullif" {
+            self.implied("=", range.start);
+        }
+        self.reach.functions.push(Call {
+            name,
+            arguments: self.count_arguments(range.end),
+            builtin,
+        });
+        Ok(())
+    }
+
+    fn purity_of_call(&self, name: &Name, range: Range<usize>) -> Purity {
+        let (tokens, dialect) = (self.tokens, self.tokens.dialect);
+        let object = name.object().to_ascii_lowercase();
+        let schema = name.schema().map(str::to_ascii_lowercase);
+        let is_member = tokens.among(range.start.wrapping_sub(1), ".|::")
+            && !tokens.says(range.start.wrapping_sub(2), "from|join|apply ::");
+        let bare = name.parts.len() == 1 && !is_member;
+        let unquoted = range.clone().all(|at| !tokens.is(at, Kind::Quoted));
+        let known = purity(dialect, &object);
+        let harmful = if known == Purity::Pure { Purity::Unknown } else { known };
+        let provided = |condition| if condition { known } else { harmful };
+        match dialect {
+            Postgres => {
+                let keyword = listed(dialect, "keywords", &object);
+                let place = bare || (name.parts.len() == 2 && name.schema() == Some("pg_catalog"));
+                if keyword && bare && unquoted {
+                    Purity::Pure
+                } else {
+                    provided(place && name.object() == object)
+                }
+            }
+            Mysql
+                if bare
+                    && unquoted
+                    && object == "last_insert_id"
+                    && tokens.at(range.end + 1) == ")" =>
+            {
+                Purity::Pure
+            }
+            Mysql if schema.is_some() && unquoted && !is_member => {
+                match purity(dialect, &name.to_string()) {
+                    Purity::Unknown => harmful,
+                    purity => purity,
+                }
+            }
+            Mysql => {
+                // With a space before its parenthesis, such a name is a stored function's.
+                let tight = tokens.bytes(range.start).end == tokens.bytes(range.end).start;
+                provided(
+                    bare && (unquoted || !(listed(dialect, "unquoted", &object) || listed(dialect, "not-everywhere", &object)))
+                        && (tight || !listed(dialect, "no-space", &object)),
+                )
+            }
+            Sqlite => provided(
+                bare || (name.parts.len() == 2
+                    && (object.starts_with("pragma_") || listed(dialect, "tables", &object))),
+            ),
+            Mssql => {
+                let is_method = is_member
+                    || (!bare && !matches!(schema.as_deref(), Some("dbo" | "sys") | None));
+                let system = purity(dialect, &format!("sys.{object}"));
+                let in_sys = name.parts.len() <= 3
+                    && (schema.as_deref() == Some("sys")
+                        || (object.starts_with("fn_")
+                            && (bare || name.parts[0].eq_ignore_ascii_case("master"))));
+                match system {
+                    Purity::Impure(_) => system,
+                    Purity::Pure if in_sys => system,
+                    _ if schema.as_deref() == Some("$partition") => Purity::Pure,
+                    _ if is_method && listed(dialect, "methods", name.object()) => Purity::Pure,
+                    _ if is_method
+                        && listed(dialect, "xml-methods", name.object())
+                        && tokens.is(range.end + 1, Kind::Text) =>
+                    {
+                        Purity::Pure
+                    }
+                    _ => provided(bare && unquoted),
+                }
+            }
+            Oracle => {
+                let path = name.to_string().to_ascii_lowercase();
+                let is_method = is_member || name.parts.len() > 2;
+                match purity(dialect, path.strip_prefix("sys.").unwrap_or(&path)) {
+                    harm @ Purity::Impure(_) => harm,
+                    _ if !unquoted => Purity::Unknown,
+                    _ if is_method && listed(dialect, "methods", &object) => Purity::Pure,
+                    _ if bare
+                        && self.has_pattern
+                        && listed(dialect, "pattern-functions", &object) =>
+                    {
+                        Purity::Pure
+                    }
+                    _ if is_member => Purity::Unknown,
+                    purity => purity,
+                }
+            }
+        }
+    }
+
+    fn count_arguments(&self, open: usize) -> usize {
+        let tokens = self.tokens;
+        if tokens.at(open) != "(" {
+            return 0;
+        }
+        let commas = |range| tokens.level(range).filter(|&at| tokens.at(at) == ",").count();
+        let inside = tokens.inside(open);
+        let end = tokens
+            .level(inside.clone())
+            .find(|&at| tokens.at(at) == "order" && tokens.at(at + 1) == "by");
+        let listed = inside.start..end.unwrap_or(inside.end);
+        let direct =
+            if listed.is_empty() || tokens.says(open, "( * )") { 0 } else { commas(listed) + 1 };
+        let ordered = tokens.phrase(tokens.skip(open), "within group (");
+        direct + ordered.map_or(0, |after| commas(tokens.inside(after - 1)) + 1)
+    }
+
+    /// An operator that PostgreSQL looks up by name for a keyword.
+    pub fn implied(&mut self, symbol: &str, at: usize) {
+        if self.tokens.dialect == Postgres {
+            self.operators.entry(vec![symbol.to_owned()]).or_insert(at);
+        }
+    }
+
+    /// A PostgreSQL operator, after its schema if it has one.
+    pub fn operator(&mut self, range: Range<usize>) {
+        let mut name = self.name(range.clone());
+        if let Some(symbol) = name.parts.last_mut().filter(|symbol| *symbol == "!=") {
+            *symbol = "<>".to_owned();
+        }
+        if !listed(Postgres, "operators", name.object())
+            || name.schema().is_some_and(|schema| schema != "pg_catalog")
+        {
+            self.doubt(Why::UnknownOperator, range.clone());
+        }
+        self.operators.entry(name.parts).or_insert(range.start);
+    }
+
+    pub fn data_type(&mut self, named: &Type) {
+        if self.tokens.dialect == Postgres {
+            let mut name = self.name(named.name.clone());
+            if let Some(own) = named.catalog_name {
+                name.parts = vec!["pg_catalog".to_owned(), own.to_owned()];
+            }
+            self.reach.types.push(name);
+        }
+    }
+
+    pub fn finish(mut self) -> Held<Findings> {
+        if let (Some(hold), true) = (self.harmful_attribute.take(), self.has_table_function) {
+            return Err(hold);
+        }
+        let mut reach = std::mem::take(&mut self.reach);
+        self.bound.values_mut().for_each(merge_scopes);
+        reach.relations.retain(|name| !self.is_cte(name));
+        reach
+            .operators
+            .extend(self.operators.drain().map(|(parts, position)| Name { parts, position }));
+        reach.operators.sort_by(|a, b| (a.position, &a.parts).cmp(&(b.position, &b.parts)));
+        reach.functions.sort_by_key(|call| call.name.position);
+        reach.only_unknown_functions = self.doubt.is_some();
+
+        let positions = self.tokens.positions();
+        let calls = reach.functions.iter_mut().map(|call| &mut call.name);
+        let others =
+            [&mut reach.relations, &mut reach.operators, &mut reach.types, &mut reach.attributes];
+        for name in calls.chain(others.into_iter().flatten()) {
+            name.position = positions[name.position];
+        }
+        Ok(Findings {
+            reach,
+            doubt: self.doubt.map(|(why, range)| self.tokens.hold_all(why, range)),
+        })
+    }
+
+    fn is_cte(&self, name: &Name) -> bool {
+        name.parts.len() == 1
+            && !self.bound.is_empty()
+            && self.bound.get(&self.key(name.object())).is_some_and(|scopes| {
+                let after = scopes.partition_point(|scope| scope.end <= name.position);
+                scopes.get(after).is_some_and(|scope| scope.contains(&name.position))
+            })
+    }
+}
+
+/// Leaves the scopes sorted and apart.
+fn merge_scopes(scopes: &mut Vec<Range<usize>>) {
+    scopes.sort_by_key(|scope| scope.start);
+    scopes.dedup_by(|later, earlier| {
+        let overlaps = later.start <= earlier.end;
+        if overlaps {
+            earlier.end = earlier.end.max(later.end);
+        }
+        overlaps
+    });
+}
