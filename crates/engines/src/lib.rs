@@ -1,40 +1,45 @@
 //! Database drivers behind one trait. Only `gate` may depend on this crate.
 
+mod address;
+mod bounds;
+mod collect;
+mod describing;
+mod errors;
+mod mysql;
+mod net;
+mod paths;
+mod postgres;
+mod quoting;
 mod session;
+mod sqlite;
 
+pub use address::parse_address;
+pub use collect::Collector;
+pub use quoting::{page_query, qualified_name, quote_name};
 pub use session::*;
-use sluice_types::{CatalogObject, Engine, Result, Secrets, Target};
-
-/// Reads a URL, a connection string or a file's path as people paste it. No error quotes a secret.
-pub fn parse_address(_text: &str) -> Result<(Target, Secrets)> {
-    unimplemented!()
-}
+use sluice_types::{Code, Engine, Error, Result, Secrets, Target};
+pub use sqlite::create_sqlite_file;
 
 pub async fn connect(
-    _target: &Target,
-    _secrets: &Secrets,
-    _opening: &Opening,
+    target: &Target,
+    secrets: &Secrets,
+    opening: &Opening,
 ) -> Result<Box<dyn Session>> {
-    unimplemented!()
-}
-
-/// Makes a new SQLite file from a script. Refuses a path that exists.
-pub fn create_sqlite_file(_path: &std::path::Path, _script: &str) -> Result<()> {
-    unimplemented!()
-}
-
-/// A query for one page of a table or view, ordered by `key` when there is one.
-pub fn page_query(
-    _engine: Engine,
-    _object: &CatalogObject,
-    _key: &[String],
-    _limit: u64,
-    _offset: u64,
-) -> String {
-    unimplemented!()
+    let endpoint = || net::Endpoint::open(target, secrets);
+    match target.engine {
+        Engine::Sqlite => sqlite::connect(target, opening).await,
+        Engine::Postgres => postgres::connect(endpoint().await?, opening).await,
+        Engine::Mysql => mysql::connect(endpoint().await?, opening).await,
+        Engine::SqlServer => Err(Error::new(Code::Unsupported, "SQL Server")),
+    }
 }
 
 /// A few sentences that help a model write this engine's SQL.
-pub fn hints(_engine: Engine) -> &'static str {
-    unimplemented!()
+pub fn hints(engine: Engine) -> &'static str {
+    match engine {
+        Engine::Sqlite => sqlite::HINTS,
+        Engine::Postgres => postgres::HINTS,
+        Engine::Mysql => mysql::HINTS,
+        Engine::SqlServer => "",
+    }
 }

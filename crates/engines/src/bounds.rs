@@ -1,0 +1,78 @@
+//! Ending a statement early, on the server too.
+
+use std::{pin::pin, time::Duration};
+
+use sluice_types::{Code, Error};
+use tokio::time::sleep;
+
+use crate::Bounds;
+
+/// How long a server gets to end a statement before the link is given up.
+pub(crate) const GRACE: Duration = Duration::from_secs(10);
+/// A server ignores a cancel that arrives just before the statement starts, so it is repeated.
+const REPEAT: Duration = Duration::from_millis(500);
+
+pub(crate) enum Outcome<T> {
+    Finished(T),
+    /// `ended` is `None` if the work was abandoned, after which the link must not be used again.
+    Stopped {
+        why: Error,
+        ended: Option<T>,
+    },
+}
+
+impl Bounds {
+    /// Drives `work`. When a bound is reached it calls `stop`, which asks the server to end the
+    /// statement, until `work` ends. No `stop` is left under way to hit a later statement.
+    pub(crate) async fn run<T, F: Future>(
+        &self,
+        work: impl Future<Output = T>,
+        mut stop: impl FnMut() -> F,
+    ) -> Outcome<T> {
+        let mut work = pin!(work);
+        let why = tokio::select! {
+            biased;
+            why = self.reached() => why,
+            result = &mut work => return Outcome::Finished(result),
+        };
+        let wind_down = async {
+            loop {
+                let (_, ended) = tokio::join!(stop(), tokio::time::timeout(REPEAT, &mut work));
+                if let Ok(result) = ended {
+                    return result;
+                }
+            }
+        };
+        Outcome::Stopped { why, ended: tokio::time::timeout(GRACE, wind_down).await.ok() }
+    }
+
+    /// Resolves when the caller cancels or the time, counted from the first poll, is up.
+    pub(crate) async fn reached(&self) -> Error {
+        let time_up = async {
+            match self.timeout {
+                Some(timeout) => sleep(timeout).await,
+                None => std::future::pending().await,
+            }
+        };
+        tokio::select! {
+            biased;
+            () = self.cancel.cancelled() => Error::cancelled(),
+            () = time_up => self.timed_out(),
+        }
+    }
+
+    /// Call first, so that a statement which was already cancelled never starts.
+    pub(crate) fn check(&self) -> sluice_types::Result<()> {
+        if self.cancel.is_cancelled() { Err(Error::cancelled()) } else { Ok(()) }
+    }
+
+    pub(crate) fn timed_out(&self) -> Error {
+        let limit = self.timeout.map_or("its time limit".to_owned(), |timeout| {
+            format!("the limit of {} s", timeout.as_secs_f64())
+        });
+        let message = format!(
+            "The statement ran past {limit} and was stopped. Narrow it, or raise the limit."
+        );
+        Error::new(Code::Timeout, message)
+    }
+}

@@ -1,0 +1,151 @@
+//! PostgreSQL.
+
+mod aside;
+mod catalog;
+mod diagnose;
+mod facts;
+mod fault;
+mod line;
+mod login;
+mod plan;
+mod query;
+mod results;
+mod setup;
+mod transport;
+mod wall;
+mod wire;
+mod writer;
+
+use std::collections::HashMap;
+
+use async_trait::async_trait;
+use postgres_protocol::Oid;
+use sluice_types::{
+    CatalogObject, Description, Diagnostic, Plan, Result, ResultSet, SchemaMatch, Server,
+    facts::Examiner,
+};
+
+use self::{line::Line, setup::Setup, wire::Wire};
+use crate::{Bounds, ObjectFilter, Opening, Role, Session, Sink, net::Endpoint};
+
+pub(crate) const HINTS: &str = "PostgreSQL. Unquoted names fold to lower case: put mixed-case or \
+    reserved names in double quotes, and text in single quotes. Page with LIMIT n OFFSET m. Dates: \
+    now() - interval '1 month', date_trunc('month', col). ILIKE ignores case. Cast with ::type; \
+    dividing integers truncates. JSON: col->>'key'.";
+
+pub(crate) async fn connect(endpoint: Endpoint, opening: &Opening) -> Result<Box<dyn Session>> {
+    let session = endpoint.in_time(async {
+        let (mut wire, link) = login::log_in(&endpoint, opening).await?;
+        let (server, setup) = setup::set_up(&mut wire, &endpoint.target, opening, link).await?;
+        let backend = Backend { wire, setup, type_names: HashMap::new() };
+        Ok(Postgres { server, role: opening.role, backend })
+    });
+    Ok(Box::new(session.await?))
+}
+
+struct Postgres {
+    server: Server,
+    role: Role,
+    backend: Backend,
+}
+
+/// The server's side of the session. Its calls are awaited only inside [`Line::run`].
+struct Backend {
+    wire: Wire,
+    setup: Setup,
+    /// Of types that are not built in.
+    type_names: HashMap<Oid, String>,
+}
+
+impl Postgres {
+    fn line(&self) -> Line {
+        self.backend.wire.line.clone()
+    }
+}
+
+#[async_trait]
+impl Session for Postgres {
+    fn server(&self) -> &Server {
+        &self.server
+    }
+
+    fn is_closed(&self) -> bool {
+        self.backend.wire.line.is_closed()
+    }
+
+    async fn read(
+        &mut self,
+        sql: &str,
+        examiner: Option<&mut dyn Examiner>,
+        bounds: &Bounds,
+        sink: &mut dyn Sink,
+    ) -> Result<()> {
+        self.role.require(Role::Reader)?;
+        self.line().run(bounds, self.backend.read(sql, examiner, bounds, sink)).await
+    }
+
+    async fn examine(&mut self, examiner: &mut dyn Examiner, bounds: &Bounds) -> Result<()> {
+        self.line().run(bounds, self.backend.examine(examiner, bounds)).await
+    }
+
+    async fn explain(
+        &mut self,
+        sql: &str,
+        examiner: &mut dyn Examiner,
+        bounds: &Bounds,
+    ) -> Result<Plan> {
+        self.role.require(Role::Reader)?;
+        self.line().run(bounds, self.backend.explain(sql, examiner, bounds)).await
+    }
+
+    async fn execute(&mut self, sql: &str, bounds: &Bounds, sink: &mut dyn Sink) -> Result<()> {
+        self.role.require(Role::Writer)?;
+        self.line().run(bounds, self.backend.execute(sql, bounds, sink)).await
+    }
+
+    async fn begin(&mut self) -> Result<()> {
+        self.role.require(Role::Writer)?;
+        self.line().run(&Bounds::default(), self.backend.begin()).await
+    }
+
+    async fn commit(&mut self) -> Result<()> {
+        self.line().run(&Bounds::default(), self.backend.commit()).await
+    }
+
+    async fn rollback(&mut self) -> Result<bool> {
+        self.line().run(&Bounds::default(), self.backend.rollback()).await.map(|()| true)
+    }
+
+    async fn databases(&mut self) -> Result<Vec<String>> {
+        self.names(include_str!("sql/databases.sql")).await
+    }
+
+    async fn schemas(&mut self) -> Result<Vec<String>> {
+        self.names(include_str!("sql/schemas.sql")).await
+    }
+
+    async fn objects(&mut self, filter: &ObjectFilter) -> Result<Vec<CatalogObject>> {
+        self.list(filter).await
+    }
+
+    async fn describe(&mut self, object: &CatalogObject) -> Result<Description> {
+        if object.kind.has_rows() {
+            self.describe_relation(object).await
+        } else {
+            self.describe_routine(object).await
+        }
+    }
+
+    async fn search(
+        &mut self,
+        words: &[String],
+        schema: Option<&str>,
+        limit: usize,
+    ) -> Result<Vec<SchemaMatch>> {
+        self.find(words, schema, limit).await
+    }
+
+    async fn diagnose(&mut self, diagnostic: Diagnostic, bounds: &Bounds) -> Result<ResultSet> {
+        self.line().run(bounds, self.backend.diagnose(diagnostic, bounds)).await
+    }
+}

@@ -1,0 +1,11 @@
+SELECT pg_catalog.pg_backend_pid(),
+       pg_catalog.version(),
+       pg_catalog.current_setting('server_version_num'),
+       pg_catalog.current_database(),
+       pg_catalog.current_schema(),
+       pg_catalog.current_setting('search_path'),
+       pg_catalog.date_part('epoch', pg_catalog.current_setting('statement_timeout')::interval),
+       pg_catalog.current_setting('jit', true) IS NOT NULL,
+       pg_catalog.current_setting('client_connection_check_interval', true) IS NOT NULL,
+       pg_catalog.pg_is_in_recovery(),
+       pg_catalog.current_setting('transaction_read_only')::boolean

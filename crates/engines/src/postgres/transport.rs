@@ -1,0 +1,87 @@
+//! Reaching the server: TCP or a Unix socket, then TLS.
+
+use aws_lc_rs::digest;
+use bytes::BytesMut;
+use postgres_protocol::message::frontend;
+use rustls::pki_types::ServerName;
+use sluice_types::{Result, TlsMode};
+use tokio::io::{AsyncRead, AsyncReadExt, AsyncWrite, AsyncWriteExt};
+use tokio_rustls::TlsConnector;
+use x509_cert::der::{Decode, oid::db::rfc5912 as oid};
+
+use crate::{
+    errors,
+    net::{Endpoint, tls},
+};
+
+pub(super) trait Stream: AsyncRead + AsyncWrite + Send + Unpin {}
+impl<T: AsyncRead + AsyncWrite + Send + Unpin> Stream for T {}
+
+pub(super) struct Route {
+    pub endpoint: Endpoint,
+    /// Only whether TLS is tried or insisted on; the endpoint says what is verified.
+    pub mode: TlsMode,
+}
+
+pub(super) struct Opened {
+    pub stream: Box<dyn Stream>,
+    pub encrypted: bool,
+    /// The hash of the server's certificate, which ties a SCRAM login to this very link.
+    pub binding: Option<Vec<u8>>,
+}
+
+impl Opened {
+    fn plain(stream: impl Stream + 'static) -> Self {
+        Self { stream: Box::new(stream), encrypted: false, binding: None }
+    }
+}
+
+impl Route {
+    pub async fn open(&self) -> Result<Opened> {
+        let Self { endpoint, mode } = self;
+        let target = &endpoint.target;
+        #[cfg(unix)]
+        if endpoint.is_socket() {
+            let path = crate::net::postgres_socket(&endpoint.host, endpoint.port);
+            let stream = tokio::net::UnixStream::connect(path).await;
+            return Ok(Opened::plain(stream.map_err(|cause| endpoint.unreachable(cause))?));
+        }
+        let mut stream = endpoint.tcp().await?;
+        if *mode == TlsMode::Disable || target.host.starts_with('/') {
+            return Ok(Opened::plain(stream));
+        }
+
+        let mut request = BytesMut::new();
+        frontend::ssl_request(&mut request);
+        stream.write_all(&request).await.map_err(|cause| endpoint.unreachable(cause))?;
+        match stream.read_u8().await {
+            Ok(b'S') => {}
+            Ok(b'N') if *mode == TlsMode::Prefer => return Ok(Opened::plain(stream)),
+            Ok(b'N') => return Err(errors::tls(target, "the server does not offer TLS")),
+            _ => return Err(endpoint.unreachable(NOT_POSTGRES)),
+        }
+        let name =
+            ServerName::try_from(target.host.clone()).map_err(|why| errors::tls(target, why))?;
+        let connector = TlsConnector::from(std::sync::Arc::new(tls::client_config(&target.tls)?));
+        let handshake = connector.connect(name, stream).await;
+        let stream = handshake.map_err(|cause| errors::tls(target, tls::explain(&cause)))?;
+        let certificate = stream.get_ref().1.peer_certificates().and_then(<[_]>::first);
+        let binding = certificate.and_then(|certificate| end_point_hash(certificate));
+        Ok(Opened { stream: Box::new(stream), encrypted: true, binding })
+    }
+}
+
+pub(super) const NOT_POSTGRES: &str = "what listens there does not answer as PostgreSQL does";
+
+/// RFC 5929's `tls-server-end-point`.
+fn end_point_hash(certificate: &[u8]) -> Option<Vec<u8>> {
+    let hash = match x509_cert::Certificate::from_der(certificate).ok()?.signature_algorithm.oid {
+        oid::SHA_1_WITH_RSA_ENCRYPTION
+        | oid::SHA_256_WITH_RSA_ENCRYPTION
+        | oid::ECDSA_WITH_SHA_256 => &digest::SHA256,
+        oid::SHA_384_WITH_RSA_ENCRYPTION | oid::ECDSA_WITH_SHA_384 => &digest::SHA384,
+        oid::SHA_512_WITH_RSA_ENCRYPTION | oid::ECDSA_WITH_SHA_512 => &digest::SHA512,
+        _ => return None,
+    };
+    Some(digest::digest(hash, certificate).as_ref().to_vec())
+}

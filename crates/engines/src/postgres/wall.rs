@@ -1,0 +1,146 @@
+//! A read inside a read-only transaction that is always rolled back.
+
+use std::time::{Duration, Instant};
+
+use sluice_types::{Code, Error, Result, ValueKind, facts::Examiner};
+
+use super::{
+    Backend, facts,
+    fault::{Stage, is_cancellation},
+    results::{End, Field, fetch_size},
+    wire::Transaction,
+};
+use crate::{Bounds, Sink, bounds::Outcome};
+
+/// How long unwanted rows are read and dropped before a cancel, which costs a new connection.
+const DRAIN: Duration = Duration::from_millis(20);
+
+impl Backend {
+    pub(super) async fn read(
+        &mut self,
+        sql: &str,
+        examiner: Option<&mut dyn Examiner>,
+        bounds: &Bounds,
+        sink: &mut dyn Sink,
+    ) -> Result<()> {
+        let started = Instant::now();
+        let outcome = async {
+            self.enter_wall(bounds)?;
+            let fields = self.prove_and_prepare(sql, examiner).await?;
+            self.run_and_roll_back(sql, fields, bounds, sink).await
+        }
+        .await;
+        self.leave_wall(outcome).await.map_err(|error| match bounds.timeout {
+            Some(limit) if is_cancellation(&error) && started.elapsed() >= limit => {
+                bounds.timed_out()
+            }
+            _ => error,
+        })
+    }
+
+    /// Only queues. If any of this fails, the server skips what is pipelined behind it.
+    pub(super) fn enter_wall(&mut self, bounds: &Bounds) -> Result<()> {
+        // The catalog proof must see DDL as soon as it is committed.
+        self.wire.command("BEGIN ISOLATION LEVEL READ COMMITTED READ ONLY")?;
+        if let Some(timeout) = bounds.timeout {
+            let timeout = timeout.min(self.setup.server_timeout.unwrap_or(timeout));
+            let ms = timeout.as_millis().clamp(1, i32::MAX as u128);
+            self.wire.command(&format!("SET LOCAL statement_timeout = {ms}"))?;
+        }
+        self.apply_local_settings()
+    }
+
+    /// Ends the transaction in whatever state `outcome` left it.
+    pub(super) async fn leave_wall<T>(&mut self, outcome: Result<T>) -> Result<T> {
+        let mut settled = self.wire.settle(Stage::Run).await;
+        // A cancel may land on the ROLLBACK itself.
+        while self.wire.transaction != Transaction::None && !is_lost(&settled) {
+            self.wire.command("ROLLBACK")?;
+            settled = self.wire.settle(Stage::Own).await;
+            if settled.as_ref().is_err_and(|error| !is_cancellation(error)) {
+                self.wire.line.close();
+                break;
+            }
+        }
+        outcome
+    }
+
+    /// Satisfies the examiner, then leaves `sql` as the prepared statement.
+    pub(super) async fn prove_and_prepare(
+        &mut self,
+        sql: &str,
+        examiner: Option<&mut dyn Examiner>,
+    ) -> Result<Vec<Field>> {
+        if let Some(examiner) = examiner {
+            self.answer(examiner).await?;
+        }
+        self.prepare_read(sql).await
+    }
+
+    pub(super) async fn answer(&mut self, examiner: &mut dyn Examiner) -> Result<()> {
+        while let Some(lookup) = examiner.wants() {
+            let queries = facts::queries(lookup, self.setup.version_number);
+            let found = facts::facts(lookup, self.ask(&queries).await?)?;
+            examiner.learn(found)?;
+        }
+        Ok(())
+    }
+
+    pub(super) async fn prepare_read(&mut self, sql: &str) -> Result<Vec<Field>> {
+        self.wire.prepare(sql)?;
+        self.wire.sync();
+        let fields = self.described(&mut Vec::new()).await?;
+        self.wire.settle(Stage::Prepare).await?;
+        // A read-only transaction lets COPY TO a file, DO, LOCK and SET through.
+        fields.ok_or_else(|| {
+            Error::new(Code::ReadOnly, "The statement gives no rows, so it cannot run as a read.")
+        })
+    }
+
+    async fn run_and_roll_back(
+        &mut self,
+        sql: &str,
+        fields: Vec<Field>,
+        bounds: &Bounds,
+        sink: &mut dyn Sink,
+    ) -> Result<()> {
+        if self.learn_types(&fields).await? {
+            self.wire.prepare(sql)?;
+        }
+        let columns = self.columns(fields);
+        let kinds: Vec<ValueKind> = columns.iter().map(|column| column.kind).collect();
+        let size = bounds.rows_wanted.filter(|_| !aggregates(sql)).map_or(0, fetch_size);
+        self.wire.bind()?;
+        self.wire.fetch(size)?;
+        self.wire.command("ROLLBACK")?;
+        self.wire.sync();
+
+        sink.columns(columns);
+        if let End::Declined = self.deliver(&kinds, sink).await? {
+            self.discard_rest().await;
+        }
+        sink.done(None);
+        Ok(())
+    }
+
+    async fn discard_rest(&mut self) {
+        let line = self.wire.line.clone();
+        let brief = Bounds { timeout: Some(DRAIN), ..Bounds::default() };
+        let rest = self.wire.settle(Stage::Run);
+        if let Outcome::Stopped { ended: None, .. } = brief.run(rest, || line.cancel()).await {
+            line.close();
+        }
+    }
+}
+
+/// PostgreSQL gives a fetch with a row count no parallel workers. A query that aggregates gains
+/// from them and seldom gives many rows, so it is fetched whole and cancelled if it does. A wrong
+/// guess costs only time.
+fn aggregates(sql: &str) -> bool {
+    let sql = sql.to_ascii_lowercase();
+    ["group by", "count(", "sum(", "avg("].iter().any(|sign| sql.contains(sign))
+}
+
+fn is_lost(settled: &Result<()>) -> bool {
+    settled.as_ref().is_err_and(|error| error.code == Code::LinkLost)
+}

@@ -1,0 +1,278 @@
+//! The extended query protocol, pipelined, with every value as text.
+//!
+//! `tokio-postgres` cannot ask for text with this protocol, and its simple queries run several
+//! statements at once and cannot stop at a row count. So Sluice uses that driver's codec directly.
+//!
+//! Requests are queued, and leave together when an answer is first awaited.
+
+use std::{
+    collections::{HashMap, VecDeque},
+    future::poll_fn,
+    io,
+};
+
+use bytes::{BufMut, BytesMut};
+use postgres_protocol::{
+    IsNull,
+    message::{backend::Message, frontend},
+};
+use sluice_types::{Code, Error, Result};
+
+use super::{
+    fault::{Fault, Stage},
+    line::Line,
+    query::{Query, Row},
+};
+use crate::errors;
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(super) enum Transaction {
+    None,
+    Open,
+    Aborted,
+}
+
+/// An answer that the server owes.
+enum Owed {
+    /// With the text and name to remember, if the statement is to be kept.
+    Parsed(Option<(&'static str, String)>),
+    Rows,
+    /// Of a command whose result is of no interest.
+    Completion,
+    Ready,
+}
+
+pub(super) struct Wire {
+    pub line: Line,
+    pub outbox: BytesMut,
+    inbox: BytesMut,
+    owed: VecDeque<Owed>,
+    /// Requests have been queued since the last `sync`.
+    unsynced: bool,
+    /// The server's names for Sluice's own queries. `None` where statements may not be kept.
+    kept: Option<HashMap<&'static str, String>>,
+    names_used: u32,
+    /// As of the last `sync` that was answered.
+    pub transaction: Transaction,
+    /// The settings that the server reports whenever they change.
+    pub reported: HashMap<String, String>,
+}
+
+impl Wire {
+    pub fn new(line: Line) -> Self {
+        Self {
+            line,
+            outbox: BytesMut::new(),
+            inbox: BytesMut::new(),
+            owed: VecDeque::new(),
+            unsynced: false,
+            kept: None,
+            names_used: 0,
+            transaction: Transaction::None,
+            reported: HashMap::new(),
+        }
+    }
+
+    pub fn keep_statements(&mut self) {
+        self.kept = Some(HashMap::new());
+    }
+
+    /// Prepares the unnamed statement, which the server refuses unless it is exactly one, and asks
+    /// for its columns. A `command` or a `query` may replace it.
+    pub fn prepare(&mut self, sql: &str) -> Result<()> {
+        self.parse(sql, None)?;
+        self.queue(|out| frontend::describe(b'S', "", out))
+    }
+
+    /// Plans the unnamed statement.
+    pub fn bind(&mut self) -> Result<()> {
+        self.line.check()?;
+        self.bind_to("", &[])
+    }
+
+    /// Runs what was bound, or goes on with it, for up to this many rows; 0 is all of them.
+    pub fn fetch(&mut self, rows: i32) -> Result<()> {
+        self.owed.push_back(Owed::Rows);
+        self.queue(|out| frontend::execute("", rows, out))
+    }
+
+    pub fn close_portal(&mut self) -> Result<()> {
+        self.queue(|out| frontend::close(b'P', "", out))
+    }
+
+    /// One statement of which only a failure is heard.
+    pub fn command(&mut self, sql: &str) -> Result<()> {
+        self.parse(sql, None)?;
+        self.bind_to("", &[])?;
+        self.owed.push_back(Owed::Completion);
+        self.queue(|out| frontend::execute("", 0, out))
+    }
+
+    /// One of Sluice's own queries, whose answer is taken with `rows`.
+    pub fn query(&mut self, query: &Query) -> Result<()> {
+        let name = match self.kept.as_ref().map(|kept| kept.get(query.sql)) {
+            Some(Some(name)) => name.clone(),
+            Some(None) => {
+                self.names_used += 1;
+                let name = format!("sluice_{}", self.names_used);
+                self.parse(query.sql, Some((query.sql, name.clone())))?;
+                name
+            }
+            None => self.parse(query.sql, None).map(|()| String::new())?,
+        };
+        self.bind_to(&name, &query.params)?;
+        self.fetch(0)
+    }
+
+    /// Makes the server send what it has, and keeps an implicit transaction open.
+    pub fn flush(&mut self) {
+        frontend::flush(&mut self.outbox);
+    }
+
+    /// Ends a pipeline. After an error the server skips every request up to here.
+    pub fn sync(&mut self) {
+        frontend::sync(&mut self.outbox);
+        self.owed.push_back(Owed::Ready);
+        self.unsynced = false;
+    }
+
+    /// The rows of the next `query`.
+    pub async fn rows(&mut self) -> Result<Vec<Row>> {
+        let mut rows = Vec::new();
+        loop {
+            match self.next(Stage::Own).await? {
+                Message::DataRow(body) => rows.push(Row::new(&body)?),
+                Message::CommandComplete(_) => return Ok(rows),
+                _ => {}
+            }
+        }
+    }
+
+    /// Ends the pipeline and reads all that is owed. Gives the first error in it.
+    pub async fn settle(&mut self, stage: Stage) -> Result<()> {
+        if self.unsynced {
+            self.sync();
+        }
+        let mut outcome = Ok(());
+        while !self.owed.is_empty() {
+            match self.next(stage).await {
+                Err(lost) if lost.code == Code::LinkLost => return Err(lost),
+                Err(error) => outcome = outcome.and(Err(error)),
+                Ok(_) => {}
+            }
+        }
+        outcome
+    }
+
+    /// The next message that is not mere bookkeeping. The server's errors come as `Err`.
+    pub async fn next(&mut self, stage: Stage) -> Result<Message> {
+        loop {
+            if self.owed.is_empty() && !self.unsynced {
+                return Err(self.lose("the server's answers are out of step"));
+            }
+            let message = self.receive().await.map_err(|cause| self.lose(cause))?;
+            let ignored = matches!(self.owed.front(), Some(Owed::Completion));
+            match &message {
+                Message::DataRow(_) | Message::NoticeResponse(_) if ignored => continue,
+                Message::BindComplete | Message::CloseComplete => continue,
+                Message::ParseComplete => {
+                    if let (Some(Owed::Parsed(Some((sql, name)))), Some(kept)) =
+                        (self.owed.pop_front(), &mut self.kept)
+                    {
+                        kept.insert(sql, name);
+                    }
+                    continue;
+                }
+                Message::CommandComplete(_)
+                | Message::PortalSuspended
+                | Message::EmptyQueryResponse => {
+                    self.owed.pop_front();
+                    if ignored {
+                        continue;
+                    }
+                }
+                Message::ReadyForQuery(body) => {
+                    while !matches!(self.owed.pop_front(), None | Some(Owed::Ready)) {}
+                    self.transaction = match body.status() {
+                        b'I' => Transaction::None,
+                        b'T' => Transaction::Open,
+                        _ => Transaction::Aborted,
+                    };
+                }
+                Message::ErrorResponse(body) => {
+                    let fault = Fault::new(body.fields());
+                    return Err(if fault.is_fatal() {
+                        self.lose(fault.cause())
+                    } else {
+                        fault.at(stage)
+                    });
+                }
+                _ => {}
+            }
+            return Ok(message);
+        }
+    }
+
+    /// The next message of any kind but a report of a setting.
+    pub async fn receive(&mut self) -> io::Result<Message> {
+        loop {
+            match Message::parse(&mut self.inbox)? {
+                Some(Message::ParameterStatus(body)) => {
+                    self.reported.insert(body.name()?.to_owned(), body.value()?.to_owned());
+                }
+                Some(message) => return Ok(message),
+                None => self.exchange().await?,
+            }
+        }
+    }
+
+    /// The first byte of the next message, before its length is trusted.
+    pub async fn peek(&mut self) -> io::Result<u8> {
+        while self.inbox.is_empty() {
+            self.exchange().await?;
+        }
+        Ok(self.inbox[0])
+    }
+
+    async fn exchange(&mut self) -> io::Result<()> {
+        poll_fn(|context| self.line.poll_exchange(context, &mut self.outbox, &mut self.inbox)).await
+    }
+
+    fn lose(&mut self, cause: impl std::fmt::Display) -> Error {
+        self.line.close();
+        errors::link_lost(cause)
+    }
+
+    fn parse(&mut self, sql: &str, keep: Option<(&'static str, String)>) -> Result<()> {
+        let name = keep.as_ref().map_or("", |(_, name)| name);
+        self.queue(|out| frontend::parse(name, sql, [], out))?;
+        self.owed.push_back(Owed::Parsed(keep));
+        Ok(())
+    }
+
+    fn bind_to(&mut self, statement: &str, params: &[Option<String>]) -> Result<()> {
+        let write = |param: &Option<String>, out: &mut BytesMut| {
+            out.put_slice(param.as_deref().unwrap_or_default().as_bytes());
+            Ok(if param.is_some() { IsNull::No } else { IsNull::Yes })
+        };
+        self.queue(|out| {
+            frontend::bind("", statement, [], params, write, [], out)
+                .map_err(|_| io::Error::other("a value is too large"))
+        })
+    }
+
+    fn queue(&mut self, write: impl FnOnce(&mut BytesMut) -> io::Result<()>) -> Result<()> {
+        let before = self.outbox.len();
+        self.unsynced = true;
+        write(&mut self.outbox).map_err(|cause| {
+            self.outbox.truncate(before);
+            Error::new(Code::BadInput, format!("PostgreSQL cannot be sent this text: {cause}."))
+        })
+    }
+}
+
+impl Drop for Wire {
+    fn drop(&mut self) {
+        self.line.hang_up();
+    }
+}

@@ -1,0 +1,131 @@
+//! Statements that run as they are, and transactions.
+
+use postgres_protocol::message::backend::Message;
+use sluice_types::{Code, Error, Result, ValueKind};
+
+use super::{
+    Backend,
+    fault::Stage,
+    login::PINNED,
+    results::{End, fetch_size},
+    wire::Transaction,
+};
+use crate::{Bounds, Sink};
+
+/// Rows are fetched this many at a time, so that stopping needs no cancel, which would abort the
+/// transaction.
+const BATCH: i32 = 5_000;
+
+impl Backend {
+    pub(super) async fn execute(
+        &mut self,
+        sql: &str,
+        bounds: &Bounds,
+        sink: &mut dyn Sink,
+    ) -> Result<()> {
+        let ran = self.run_as_is(sql, bounds, sink).await;
+        // Outside a transaction this is the commit, which can still fail.
+        let affected = match (ran, self.wire.settle(Stage::Run).await) {
+            (Ok(affected), Ok(())) => affected,
+            (Err(error), _) | (_, Err(error)) => return Err(error),
+        };
+        sink.done(affected);
+        self.restore_pinned(sink).await
+    }
+
+    async fn run_as_is(
+        &mut self,
+        sql: &str,
+        bounds: &Bounds,
+        sink: &mut dyn Sink,
+    ) -> Result<Option<u64>> {
+        let mut notices = Vec::new();
+        self.prepare_as_is(sql)?;
+        self.wire.flush();
+        let fields = self.described(&mut notices).await?;
+        notices.into_iter().for_each(|notice| sink.notice(notice));
+        let Some(fields) = fields else {
+            self.wire.bind()?;
+            self.wire.fetch(0)?;
+            self.wire.sync();
+            return Ok(match self.deliver(&[], sink).await? {
+                End::Complete { affected } => affected,
+                End::Suspended | End::Declined => None,
+            });
+        };
+
+        if self.learn_types(&fields).await? {
+            self.prepare_as_is(sql)?;
+        }
+        let columns = self.columns(fields);
+        let kinds: Vec<ValueKind> = columns.iter().map(|column| column.kind).collect();
+        sink.columns(columns);
+        self.wire.bind()?;
+        let size = bounds.rows_wanted.map_or(BATCH, fetch_size).min(BATCH);
+        // The count that ends a statement covers only its last fetch.
+        let mut earlier = 0;
+        loop {
+            if let Err(stopped) = self.wire.line.check() {
+                // Not SQL: it fails the statement as a cancel would, where a Sync would commit it.
+                self.wire.command("stopped by Sluice")?;
+                return Err(stopped);
+            }
+            self.wire.fetch(size)?;
+            self.wire.flush();
+            match self.deliver(&kinds, sink).await? {
+                End::Complete { affected } => return Ok(affected.map(|last| earlier + last)),
+                End::Suspended => earlier += u64::from(size.unsigned_abs()),
+                End::Declined => return self.wire.close_portal().map(|()| None),
+            }
+        }
+    }
+
+    fn prepare_as_is(&mut self, sql: &str) -> Result<()> {
+        if self.wire.transaction == Transaction::None {
+            self.apply_local_settings()?;
+        }
+        self.wire.prepare(sql)
+    }
+
+    /// The next statement was split and judged on the assumption that these hold.
+    async fn restore_pinned(&mut self, sink: &mut dyn Sink) -> Result<()> {
+        for (name, value) in PINNED {
+            if self.wire.reported.get(name).is_some_and(|now| now != value) {
+                self.wire.command(&format!("SET {name} = '{value}'"))?;
+                sink.notice(format!("Sluice keeps {name} at {value}, and has set it back."));
+            }
+        }
+        self.wire.settle(Stage::Own).await
+    }
+
+    pub(super) async fn begin(&mut self) -> Result<()> {
+        self.wire.command("BEGIN")?;
+        self.apply_local_settings()?;
+        self.wire.settle(Stage::Run).await
+    }
+
+    pub(super) async fn commit(&mut self) -> Result<()> {
+        self.wire.prepare("COMMIT")?;
+        self.wire.bind()?;
+        self.wire.fetch(0)?;
+        self.wire.sync();
+        let committed = loop {
+            match self.wire.next(Stage::Run).await {
+                Ok(Message::CommandComplete(body)) => {
+                    break Ok(body.tag().is_ok_and(|tag| tag == "COMMIT"));
+                }
+                Ok(_) => {}
+                Err(error) => break Err(error),
+            }
+        };
+        // The outcome is known by now, whatever becomes of the link.
+        self.wire.settle(Stage::Run).await.ok();
+        let aborted = "An earlier error aborted the transaction, so nothing was committed.";
+        if committed? { Ok(()) } else { Err(Error::new(Code::SqlFailed, aborted).meaning(aborted)) }
+    }
+
+    pub(super) async fn rollback(&mut self) -> Result<()> {
+        self.wire.command("ROLLBACK")?;
+        self.wire.settle(Stage::Run).await
+    }
+}

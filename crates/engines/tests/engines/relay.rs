@@ -1,0 +1,62 @@
+//! A loopback port in front of a test's server, for links that misbehave.
+
+use std::sync::{
+    Arc,
+    atomic::{AtomicBool, Ordering::Relaxed},
+};
+
+use sluice_testkit::skip;
+use sluice_types::Target;
+use tokio::{
+    io::{AsyncReadExt, AsyncWriteExt},
+    net::{TcpListener, TcpStream},
+    task::JoinSet,
+};
+
+pub struct Relay {
+    cutting: Arc<AtomicBool>,
+    _accepting: JoinSet<()>,
+}
+
+impl Relay {
+    /// Listens on `host`, and points `target` there. `None` if the machine lacks that address.
+    pub async fn before(target: &mut Target, host: &str) -> Option<Self> {
+        let Ok(listener) = TcpListener::bind((host, 0)).await else {
+            return skip(&format!("The loopback address {host}"));
+        };
+        let server = (target.host.clone(), target.port_or_default());
+        (target.host, target.port) = (host.to_owned(), Some(listener.local_addr().unwrap().port()));
+        let cutting = Arc::<AtomicBool>::default();
+        let (mut accepting, flag) = (JoinSet::new(), cutting.clone());
+        accepting.spawn(async move {
+            let mut links = JoinSet::new();
+            while let Ok((near, _)) = listener.accept().await {
+                let far = TcpStream::connect(server.clone()).await.unwrap();
+                links.spawn(carry(near, far, flag.clone()));
+            }
+        });
+        Some(Self { cutting, _accepting: accepting })
+    }
+
+    /// The server gets the next request, and its answer is lost with the link.
+    pub fn cut_at_next_answer(&self) {
+        self.cutting.store(true, Relaxed);
+    }
+}
+
+async fn carry(mut near: TcpStream, mut far: TcpStream, cutting: Arc<AtomicBool>) {
+    near.set_nodelay(true).and(far.set_nodelay(true)).unwrap();
+    let ((mut requests, mut to_client), (mut answers, mut to_server)) = (near.split(), far.split());
+    let answering = async {
+        let mut bytes = vec![0; 16 * 1024];
+        while let Ok(length @ 1..) = answers.read(&mut bytes).await {
+            if cutting.load(Relaxed) || to_client.write_all(&bytes[..length]).await.is_err() {
+                return;
+            }
+        }
+    };
+    tokio::select! {
+        _ = tokio::io::copy(&mut requests, &mut to_server) => {}
+        () = answering => {}
+    }
+}

@@ -1,0 +1,6 @@
+mod rig;
+mod values;
+
+pub use rig::SqliteRig;
+
+conformance!(SqliteRig::new());
