@@ -2,7 +2,9 @@ import { execFileSync } from "node:child_process";
 import { mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { binary, Running } from "./processes.js";
+import { binary, Running, until } from "./processes.js";
+
+const NOT_INSTALLED = 77;
 
 function mysqlClient(url) {
   const { hostname, port, username, password, pathname } = new URL(url);
@@ -26,6 +28,8 @@ async function startServer(engine) {
     return { url: join(folder, "test.db"), stop: () => rmSync(folder, { recursive: true }) };
   }
   const server = new Running(binary("sluice-test-server"), [engine]);
+  await until(() => server.ended || server.stdout.includes("\n"));
+  if (server.child.exitCode === NOT_INSTALLED) return null;
   const [, url] = await server.printed(/^(\S+)\n/);
   return { url, stop: () => server.finish() };
 }
@@ -33,9 +37,11 @@ async function startServer(engine) {
 /**
  * A throwaway `sqlite`, `postgres`, `mariadb`, `mysql` or `sqlserver` database. `sql(text)` gives rows
  * as lines of tab-separated values (not on `sqlserver`). A SQLite file exists after its first `sql`.
+ * Null if the server is not installed.
  */
 export async function startDatabase(engine) {
   const server = await startServer(engine);
+  if (!server) return null;
   const sql = (input) => {
     const [program, ...args] = CLIENTS[engine](server.url);
     return execFileSync(program, args, { input, encoding: "utf8", stdio: "pipe" }).trim();

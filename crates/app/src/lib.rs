@@ -1,1 +1,62 @@
-//! One table of commands for the window and the CLI
+//! One table of commands for the window, and what the window and the CLI share beyond the gate.
+
+mod bindings;
+mod chat;
+mod commands;
+mod connections;
+mod events;
+mod frame;
+mod sample;
+mod table;
+mod text_file;
+mod views;
+mod workbench;
+
+use std::{
+    collections::HashMap,
+    path::Path,
+    sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError},
+};
+
+pub use commands::typescript_bindings;
+use sluice_gate::{Gate, Presence};
+use sluice_types::Result;
+pub use text_file::{decode_text, read_text};
+use tokio_util::sync::CancellationToken;
+pub use views::AppEvent;
+
+type Listener = Box<dyn Fn(AppEvent) + Send + Sync>;
+
+/// Sluice as the person at the window uses it.
+pub struct App {
+    gate: Arc<Gate>,
+    listener: Arc<OnceLock<Listener>>,
+    /// What stops each running turn, by conversation.
+    turns: Mutex<HashMap<String, CancellationToken>>,
+}
+
+impl App {
+    pub fn open_for_window() -> Result<Self> {
+        Self::open(&sluice_store::default_home()?)
+    }
+
+    /// The first start on a data folder makes the sample shop.
+    pub fn open(home: &Path) -> Result<Self> {
+        let gate = Gate::open(home, Presence::Person)?;
+        sample::add_once(&gate)?;
+        Ok(Self { gate: Arc::new(gate), listener: Arc::default(), turns: Mutex::default() })
+    }
+
+    /// Returns when every turn and statement has been stopped and logged.
+    pub async fn shut_down(&self) {
+        self.turns().values().for_each(CancellationToken::cancel);
+        self.gate.cancel_all().await;
+        while !self.turns().is_empty() {
+            self.gate.next_look().await;
+        }
+    }
+
+    fn turns(&self) -> MutexGuard<'_, HashMap<String, CancellationToken>> {
+        self.turns.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}

@@ -1,5 +1,10 @@
-//! Model providers and the turn loop
-#![allow(dead_code)]
+//! Model providers and the turn loop.
+
+mod answer;
 mod cli;
+mod prompt;
 mod provider;
+mod turn;
+
 pub use provider::{sign_in, status};
+pub use turn::{Turn, run_turn};

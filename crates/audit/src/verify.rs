@@ -11,6 +11,8 @@ use crate::{
     line::{self, FIRST_PREV},
 };
 
+type DayLength = (String, u64);
+
 impl Log {
     /// Follows the chain from its start. `witness` is a hash noted earlier and kept elsewhere,
     /// which must be in the chain: it shows up a log that was rewritten along with its head file.
@@ -53,7 +55,7 @@ impl Log {
     }
 
     /// The head and each day's length at one instant, so that others may append during the walk.
-    fn freeze_frame(&self) -> io::Result<(Option<Head>, Vec<(String, u64)>)> {
+    fn freeze_frame(&self) -> io::Result<(Option<Head>, Vec<DayLength>)> {
         let mut lock = LockedHead::take(&self.head_path)?;
         let measure = |day: String| Ok((day.clone(), self.path_of(&day).metadata()?.len()));
         Ok((lock.read()?, self.days()?.into_iter().map(measure).collect::<io::Result<_>>()?))

@@ -1,1 +1,122 @@
-//! Policy, proposals, running and disclosure
+//! Policy, proposals, running and disclosure. Every statement, whoever sends it, passes here, and
+//! no other crate can reach a driver.
+
+mod agent;
+mod browse;
+mod checker;
+mod connections;
+mod console;
+mod disclosure;
+mod gather;
+mod jobs;
+mod loosening;
+mod pass;
+mod proposal;
+mod readers;
+mod record;
+mod replay;
+mod rights;
+mod statement;
+mod switches;
+mod turn;
+
+use std::{
+    collections::{HashMap, HashSet},
+    path::{Path, PathBuf},
+    sync::{Arc, Mutex, MutexGuard, PoisonError},
+    time::Duration,
+};
+
+pub use agent::{Answer, Call, Request};
+pub use checker::Checker;
+pub use connections::{canonical_folder, resolve_address};
+pub use disclosure::Disclosed;
+pub use loosening::loosened;
+pub use replay::Said;
+use sluice_audit::Log;
+pub use sluice_engines::create_sqlite_file;
+use sluice_store::{Change, Store};
+use sluice_types::{Connection, Result, Secrets};
+pub use statement::{MAX_SCRIPT_BYTES, judge_text};
+use tokio::sync::Notify;
+pub use turn::{Opening, TurnGuard};
+
+/// How soon a change made by another process binds what is running in this one.
+const WATCH_INTERVAL: Duration = Duration::from_millis(50);
+
+/// Whether a person is at this process.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub enum Presence {
+    /// The window, or a command with a terminal on standard input.
+    Person,
+    /// Anything else has the rights of an outside agent working in this folder.
+    Unattended { folder: PathBuf },
+}
+
+pub struct Gate {
+    store: Store,
+    log: Log,
+    presence: Presence,
+    /// When set, the only connection that this process knows.
+    unsaved: Option<(Arc<Connection>, Secrets)>,
+    readers: readers::Readers,
+    consoles: Mutex<HashMap<String, console::Console>>,
+    jobs: jobs::Jobs,
+    quotas: agent::Quotas,
+    conversations_in_turn: Mutex<HashSet<String>>,
+    changed_here: Notify,
+}
+
+impl Gate {
+    pub fn open(home: &Path, presence: Presence) -> Result<Self> {
+        let store = Store::open(home)?;
+        Ok(Self {
+            log: Log::new(store.home()),
+            store,
+            presence,
+            unsaved: None,
+            readers: readers::Readers::default(),
+            consoles: Mutex::default(),
+            jobs: jobs::Jobs::default(),
+            quotas: agent::Quotas::default(),
+            conversations_in_turn: Mutex::default(),
+            changed_here: Notify::new(),
+        })
+    }
+
+    pub fn store(&self) -> &Store {
+        &self.store
+    }
+
+    pub fn log(&self) -> &Log {
+        &self.log
+    }
+
+    pub fn presence(&self) -> &Presence {
+        &self.presence
+    }
+
+    /// Returns when the store may have changed, and so is worth another look.
+    pub async fn next_look(&self) {
+        let _ = tokio::time::timeout(WATCH_INTERVAL, self.changed_here.notified()).await;
+    }
+
+    fn change<T>(&self, work: impl FnOnce(&Change) -> Result<T>) -> Result<T> {
+        let value = self.store.change(work)?;
+        self.changed_here.notify_waiters();
+        Ok(value)
+    }
+}
+
+/// Nothing behind these locks is left half-changed by a panic.
+fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+fn now_ms() -> i64 {
+    jiff::Timestamp::now().as_millisecond()
+}
+
+fn elapsed_ms(since: std::time::Instant) -> f64 {
+    since.elapsed().as_micros() as f64 / 1000.0
+}

@@ -1,17 +1,31 @@
 use rusqlite::OptionalExtension;
-use sluice_types::{Code, Connection, Error, Result, Secrets};
+use sluice_types::{Code, Connection, Error, Result, Secrets, Target};
 
 use crate::{
     Change, Store,
     sql::{self, Stored},
 };
 
+/// The server that would be sent a connection's secrets.
+fn server_of(target: &Target) -> impl serde::Serialize + PartialEq + use<> {
+    let tunnel = target.ssh.as_ref().map(|ssh| (ssh.host.clone(), ssh.port));
+    (
+        target.engine,
+        target.host.clone(),
+        target.port_or_default(),
+        target.options.get("instance").cloned(),
+        tunnel,
+    )
+}
+
+pub fn same_destination(a: &Target, b: &Target) -> bool {
+    server_of(a) == server_of(b)
+}
+
 /// Sealed in with a connection's secrets, so that they do not open for another server even if the
 /// file is edited. Changing this text makes saved secrets unreadable.
 fn destination(connection: &Connection) -> Result<String> {
-    let target = &connection.target;
-    let tunnel = target.ssh.as_ref().map(|ssh| (&ssh.host, ssh.port));
-    sql::json(&(&connection.id, target.engine, &target.host, target.port_or_default(), tunnel))
+    sql::json(&(&connection.id, server_of(&connection.target)))
 }
 
 impl Store {

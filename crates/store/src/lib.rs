@@ -6,6 +6,7 @@ mod conversations;
 mod home;
 mod master_key;
 mod proposals;
+mod remembered;
 mod schema;
 mod seal;
 mod snapshot;
@@ -16,6 +17,7 @@ use std::{
     sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError},
 };
 
+pub use connections::same_destination;
 pub use home::{default_home, write_private};
 pub use master_key::KeyPlace;
 use rusqlite::TransactionBehavior;

@@ -38,6 +38,10 @@ pub enum EntryBody {
     Shared {
         entry: i64,
     },
+    /// This many of the oldest items did not fit in what the model was given.
+    Trimmed {
+        items: usize,
+    },
     /// Why a turn ended early.
     Halted {
         error: Error,

@@ -64,6 +64,8 @@ pub struct Proposal {
     pub status: Status,
     /// The person's note with a rejection, or Sluice's own on how it ended.
     pub note: Option<String>,
+    /// The id of the fresh proposal that the person made from this expired one.
+    pub reopened_as: Option<String>,
     /// One for each statement that started.
     pub ran: Vec<Ran>,
     pub error: Option<Error>,

@@ -43,6 +43,12 @@ pub struct Settings {
     pub log_reads: bool,
 }
 
+impl Settings {
+    pub fn of(&self, provider: Provider) -> ProviderSettings {
+        self.providers.get(&provider).cloned().unwrap_or_default()
+    }
+}
+
 impl Default for Settings {
     fn default() -> Self {
         Self {

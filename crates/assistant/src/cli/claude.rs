@@ -15,7 +15,7 @@ const ABOUT: About = About {
     provider: Provider::Claude,
     title: "Claude Code",
     package: "@anthropic-ai/claude-code",
-    oldest: [2, 1, 358],
+    oldest: [2, 1, 200],
     login: &["auth", "login"],
 };
 

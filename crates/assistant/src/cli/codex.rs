@@ -16,7 +16,7 @@ const ABOUT: About = About {
     provider: Provider::Codex,
     title: "Codex",
     package: "@openai/codex",
-    oldest: [0, 177, 3],
+    oldest: [0, 160, 0],
     login: &["login"],
 };
 

@@ -3,6 +3,11 @@ CREATE TABLE settings (
     value TEXT NOT NULL
 ) STRICT;
 
+CREATE TABLE remembered (
+    key TEXT PRIMARY KEY,
+    value TEXT NOT NULL
+) STRICT;
+
 CREATE TABLE connections (
     id TEXT PRIMARY KEY,
     body TEXT NOT NULL,

@@ -1,0 +1,62 @@
+//! Writes the TypeScript that mirrors the command table.
+
+use std::collections::BTreeMap;
+
+use ts_rs::{Config, TS, TypeVisitor};
+
+pub(crate) struct Bindings {
+    config: Config,
+    declarations: BTreeMap<String, String>,
+    commands: String,
+}
+
+impl Bindings {
+    pub fn new() -> Self {
+        Self {
+            config: Config::new().with_large_int("number"),
+            declarations: BTreeMap::new(),
+            commands: String::new(),
+        }
+    }
+
+    /// The type's name in TypeScript; it and all that it mentions get declared.
+    pub fn declare<T: TS + 'static>(&mut self) -> String {
+        self.visit::<T>();
+        T::name(&self.config)
+    }
+
+    pub fn command(&mut self, docs: &[&str], name: &str, arguments: &[String], result: &str) {
+        if !docs.is_empty() {
+            self.commands += &format!("  /**{} */\n", docs.concat());
+        }
+        let arguments = match arguments {
+            [] => "Record<string, never>".to_owned(),
+            _ => format!("{{ {} }}", arguments.join("; ")),
+        };
+        self.commands += &format!("  {name}: {{ args: {arguments}; result: {result} }};\n");
+    }
+
+    pub fn finish(self) -> String {
+        let declarations: String = self.declarations.into_values().collect();
+        format!(
+            "// Generated from crates/app/src/commands.rs by `npm run bindings`. Do not edit.\n\n\
+             {declarations}export type Commands = {{\n{}}};\n",
+            self.commands
+        )
+    }
+}
+
+impl TypeVisitor for Bindings {
+    fn visit<T: TS + 'static + ?Sized>(&mut self) {
+        // Only a derived type has a path, and so a declaration of its own.
+        if T::output_path().is_some() {
+            let docs = T::docs().unwrap_or_default();
+            let declaration = format!("{docs}export {}\n\n", T::decl(&self.config));
+            if self.declarations.insert(T::ident(&self.config), declaration).is_some() {
+                return;
+            }
+        }
+        T::visit_dependencies(self);
+        T::visit_generics(self);
+    }
+}

@@ -1,0 +1,107 @@
+//! Commands for conversations with the assistant.
+
+use std::{collections::hash_map, sync::Arc};
+
+use sluice_assistant::Turn;
+use sluice_gate::Opening;
+use sluice_types::{
+    Code, Conversation, Entry, EntryBody, Error, Finding, Place, Provider, ProviderSettings,
+    ProviderStatus, Result,
+};
+use tokio_util::sync::CancellationToken;
+
+use crate::{App, AppEvent, views::Transcript};
+
+/// Keeps a turn listed as running, until it ends or its future is dropped.
+struct Listed<'a>(&'a App, &'a str);
+
+impl Drop for Listed<'_> {
+    fn drop(&mut self) {
+        self.0.turns().remove(self.1);
+    }
+}
+
+impl App {
+    pub(crate) async fn provider_status(&self, provider: Provider) -> Result<ProviderStatus> {
+        Ok(sluice_assistant::status(provider, &self.settings_of(provider)?).await)
+    }
+
+    pub(crate) async fn sign_in(&self, provider: Provider) -> Result<()> {
+        sluice_assistant::sign_in(provider, &self.settings_of(provider)?).await
+    }
+
+    pub(crate) async fn conversations(&self, connection: String) -> Result<Vec<Conversation>> {
+        self.gate.store().conversations(&connection)
+    }
+
+    pub(crate) async fn start_conversation(&self, place: Place) -> Result<Conversation> {
+        self.gate.start_conversation(place)
+    }
+
+    pub(crate) async fn transcript(&self, conversation: String) -> Result<Transcript> {
+        let store = self.gate.store();
+        let mut entries = store.entries(&conversation)?;
+        let running = self.gate.is_in_turn(&conversation);
+        for entry in entries.iter_mut().filter(|_| !running) {
+            // Sluice ended while this step ran.
+            if let EntryBody::Step { step } = &mut entry.body {
+                step.finding.get_or_insert(Finding::Failure {
+                    connection: None,
+                    error: Error::cancelled(),
+                });
+            }
+        }
+        Ok(Transcript { conversation: store.conversation(&conversation)?, entries, running })
+    }
+
+    pub(crate) async fn delete_conversation(&self, conversation: String) -> Result<()> {
+        self.stop(conversation.clone()).await?;
+        self.gate.delete_conversation(&conversation)
+    }
+
+    pub(crate) async fn ask(&self, conversation: String, question: String) -> Result<()> {
+        self.run_turn(&conversation, Opening::Question(question)).await
+    }
+
+    pub(crate) async fn share_once(&self, conversation: String, entry: i64) -> Result<()> {
+        self.run_turn(&conversation, Opening::ShareOnce(entry)).await
+    }
+
+    /// Returns when the turn has ended.
+    pub(crate) async fn stop(&self, conversation: String) -> Result<()> {
+        let turn = self.turns().get(&conversation).cloned();
+        turn.inspect(|turn| turn.cancel());
+        while self.turns().get(&conversation).is_some_and(CancellationToken::is_cancelled) {
+            self.gate.next_look().await;
+        }
+        Ok(())
+    }
+
+    async fn run_turn(&self, conversation: &str, opening: Opening) -> Result<()> {
+        let stop = match self.turns().entry(conversation.to_owned()) {
+            hash_map::Entry::Vacant(free) => free.insert(CancellationToken::new()).clone(),
+            hash_map::Entry::Occupied(_) => {
+                return Err(Error::new(
+                    Code::Busy,
+                    "The assistant is still answering. Wait for it, or press Stop.",
+                ));
+            }
+        };
+        let _listed = Listed(self, conversation);
+        let (listener, id) = (self.listener.clone(), conversation.to_owned());
+        let on_entry = Arc::new(move |entry: &Entry| {
+            listener.get().inspect(|tell| {
+                tell(AppEvent::Entry { conversation: id.clone(), entry: entry.clone() })
+            });
+        });
+        let provider = self.gate.store().snapshot()?.settings.provider;
+        let (conversation, settings) = (conversation.to_owned(), self.settings_of(provider)?);
+        let turn =
+            Turn { conversation, opening, provider, settings, endpoint: None, stop, on_entry };
+        sluice_assistant::run_turn(&self.gate, turn).await
+    }
+
+    fn settings_of(&self, provider: Provider) -> Result<ProviderSettings> {
+        Ok(self.gate.store().snapshot()?.settings.of(provider))
+    }
+}

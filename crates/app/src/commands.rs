@@ -1,0 +1,84 @@
+//! Every command of the window, once. The TypeScript bindings are generated from this table.
+
+use std::collections::BTreeMap;
+
+use sluice_types::{
+    Address, CatalogObject, Connection, ConnectionDraft, Conversation, Description, Judged,
+    LogCheck, LogRecord, Place, Policy, Proposal, Provider, ProviderStatus, Ran, RunOutcome,
+    Server, Settings, Sharing, Target,
+};
+
+use crate::{
+    table::commands,
+    views::{Overview, Transcript},
+};
+
+commands! {
+    /// Everything that the window's frame shows. Ask again on each `changed` event.
+    overview() -> Overview;
+    set_frozen(frozen: bool) -> ();
+    save_settings(settings: Settings) -> ();
+    /// Text that the window keeps across restarts, such as drafts and pane sizes.
+    remembered() -> BTreeMap<String, String>;
+    remember(key: String, value: Option<String>) -> ();
+
+    /// What a pasted URL or path points at, to fill a form. Its password is not returned.
+    parse_address(url: String) -> Target;
+    /// `id` names the connection being edited, whose saved secrets may be used.
+    test_connection(address: Address, id: Option<String>) -> Server;
+    add_connection(draft: ConnectionDraft) -> Connection;
+    edit_connection(id: String, draft: ConnectionDraft) -> Connection;
+    set_policy(id: String, policy: Policy) -> ();
+    set_sharing(id: String, sharing: Sharing) -> ();
+    remove_connection(id: String) -> ();
+
+    /// Connects if need be.
+    server(place: Place) -> Server;
+    databases(place: Place) -> Vec<String>;
+    schemas(place: Place) -> Vec<String>;
+    /// With no schema, the objects of every schema but the system's own.
+    objects(place: Place, schema: Option<String>) -> Vec<CatalogObject>;
+    describe(place: Place, object: CatalogObject) -> Description;
+    /// A query for the first rows of a table or view, quoted for its engine.
+    preview_sql(place: Place, object: CatalogObject) -> String;
+
+    /// Splits a script and gives each statement's verdict, for a badge. Runs nothing.
+    judge(place: Place, sql: String) -> Vec<Judged>;
+    /// Runs the person's script on the session of a console tab. `tab` is any id unique to the tab.
+    run_console(place: Place, tab: String, sql: String) -> RunOutcome;
+    /// Reads a capped result again, whole, on the session of its tab.
+    load_all(place: Place, tab: String, sql: String) -> Ran;
+    /// Runs SQL that a model wrote, or a capped read again with `all_rows`. Only one proven read
+    /// runs at once; anything else asks. `job` is any unique id, for `cancel`.
+    run_suggested(place: Place, job: String, sql: String, all_rows: bool) -> RunOutcome;
+    /// Cancels what runs under a tab's, a job's or a proposal's id.
+    cancel(job: String) -> ();
+    close_console(tab: String) -> ();
+
+    proposal(id: String) -> Proposal;
+    /// `seal` is that of the proposal shown; `acknowledged` is the production checkbox.
+    /// Returns when it has run, with its status and results.
+    confirm(id: String, seal: String, acknowledged: bool) -> Proposal;
+    reject(id: String, note: Option<String>) -> Proposal;
+    /// Makes a fresh proposal from an expired one.
+    reopen(id: String) -> Proposal;
+
+    provider_status(provider: Provider) -> ProviderStatus;
+    /// Opens a terminal on the provider's own sign-in.
+    sign_in(provider: Provider) -> ();
+    /// Newest first.
+    conversations(connection: String) -> Vec<Conversation>;
+    start_conversation(place: Place) -> Conversation;
+    transcript(conversation: String) -> Transcript;
+    delete_conversation(conversation: String) -> ();
+    /// Returns when the turn has ended; entries arrive meanwhile as `entry` events. It fails only
+    /// when no turn started; a later failure is a `halted` entry.
+    ask(conversation: String, question: String) -> ();
+    /// Starts a turn in which the model sees the values of one step's result.
+    share_once(conversation: String, entry: i64) -> ();
+    stop(conversation: String) -> ();
+
+    /// The newest records, oldest first.
+    audit_tail(count: usize) -> Vec<LogRecord>;
+    audit_verify() -> LogCheck;
+}

@@ -1,0 +1,50 @@
+//! Commands that add, change and remove connections.
+
+use sluice_types::{Address, Connection, ConnectionDraft, Policy, Result, Server, Sharing, Target};
+
+use crate::App;
+
+impl App {
+    pub(crate) async fn parse_address(&self, url: String) -> Result<Target> {
+        Ok(sluice_gate::resolve_address(Address::Url { url })?.0)
+    }
+
+    pub(crate) async fn test_connection(
+        &self,
+        address: Address,
+        id: Option<String>,
+    ) -> Result<Server> {
+        self.gate.test_address(address, id.as_deref()).await
+    }
+
+    pub(crate) async fn add_connection(&self, draft: ConnectionDraft) -> Result<Connection> {
+        self.gate.add_connection(draft)
+    }
+
+    pub(crate) async fn edit_connection(
+        &self,
+        id: String,
+        draft: ConnectionDraft,
+    ) -> Result<Connection> {
+        let ConnectionDraft { name, address, rules, notes } = draft;
+        self.gate.edit_connection(&id, Some(address), |connection| {
+            (connection.name, connection.rules, connection.notes) = (name, rules, notes);
+        })
+    }
+
+    pub(crate) async fn set_policy(&self, id: String, policy: Policy) -> Result<()> {
+        self.gate
+            .edit_connection(&id, None, |connection| connection.rules.policy = policy)
+            .map(drop)
+    }
+
+    pub(crate) async fn set_sharing(&self, id: String, sharing: Sharing) -> Result<()> {
+        self.gate
+            .edit_connection(&id, None, |connection| connection.rules.sharing = sharing)
+            .map(drop)
+    }
+
+    pub(crate) async fn remove_connection(&self, id: String) -> Result<()> {
+        self.gate.remove_connection(&id)
+    }
+}

@@ -1,0 +1,59 @@
+//! `sluice doctor`. It fails when Sluice's own data is at fault; a missing provider is only advice.
+
+use std::process::ExitCode;
+
+use sluice_gate::Gate;
+use sluice_store::KeyPlace;
+use sluice_types::{Provider, ProviderState, Result, Settings};
+
+use crate::{audit, exit_code, terminal::say};
+
+pub async fn run(gate: Result<Gate>) -> ExitCode {
+    let home = gate.as_ref().map(|gate| gate.store().home().display().to_string());
+    let mut sound = line("Data folder", home.map_err(Clone::clone));
+    let mut settings = Settings::default();
+    if let Ok(gate) = &gate {
+        sound &= line("Secrets", secrets(gate));
+        sound &= line("Audit log", audit::verify(gate, None));
+        let agents = gate.store().snapshot().map(|snapshot| {
+            settings = snapshot.settings.clone();
+            if snapshot.frozen {
+                "Frozen. Run `sluice unfreeze` to let them work."
+            } else {
+                "Allowed, within each connection's policy."
+            }
+            .into()
+        });
+        sound &= line("Agents", agents);
+    }
+    for &provider in Provider::ALL {
+        let status = sluice_assistant::status(provider, &settings.of(provider)).await;
+        let found = status
+            .version
+            .zip(status.path)
+            .map(|(version, path)| format!("{version} at {path}. "))
+            .unwrap_or_default();
+        let mark = if status.state == ProviderState::Ready { "ok" } else { "note" };
+        say!("{mark:5} {provider:12} {found}{}", status.advice.as_deref().unwrap_or("Signed in."));
+    }
+    exit_code(sound)
+}
+
+fn line(subject: &str, finding: Result<String>) -> bool {
+    match &finding {
+        Ok(text) => say!("ok    {subject:12} {text}"),
+        Err(error) => say!("FAULT {subject:12} {error}"),
+    }
+    finding.is_ok()
+}
+
+fn secrets(gate: &Gate) -> Result<String> {
+    Ok(match gate.store().check_master_key()? {
+        None => "None saved yet. The key will go in the keychain if there is one.".into(),
+        Some(KeyPlace::Keychain { .. }) => "The master key is in the keychain.".into(),
+        Some(KeyPlace::File) => format!(
+            "There was no keychain, so the master key is in {}.",
+            gate.store().key_file().display()
+        ),
+    })
+}

@@ -1,0 +1,100 @@
+//! Printing, prompts and signals. Text from a database or a model never acts on the terminal.
+
+use std::{fmt::Write as _, io::Write};
+
+use icu_properties::{
+    CodePointMapData, CodePointSetData,
+    props::{BidiControl, DefaultIgnorableCodePoint, GeneralCategory, GeneralCategoryGroup},
+};
+use serde::Serialize;
+use sluice_types::{Code, Context, Error, Result};
+use tokio_util::sync::CancellationToken;
+
+/// A line on standard output.
+macro_rules! say {
+    ($($text:tt)*) => { $crate::terminal::put(std::io::stdout(), &(format!($($text)*) + "\n")) };
+}
+
+/// A line on standard error, where the person sees it even when the output is piped away.
+macro_rules! tell {
+    ($($text:tt)*) => { $crate::terminal::put(std::io::stderr(), &(format!($($text)*) + "\n")) };
+}
+
+pub(crate) use {say, tell};
+
+/// A reader that has gone away, as `head` does, is no failure.
+pub fn put(mut stream: impl Write, text: &str) {
+    let inert =
+        reveal(text, |c| c.is_control() || CodePointSetData::new::<BidiControl>().contains(c));
+    let _ = stream.write_all(inert.as_bytes()).and_then(|()| stream.flush());
+}
+
+pub fn say_json(value: &impl Serialize) -> Result<()> {
+    let json = serde_json::to_string(value).context(Code::Internal, "Cannot encode the result")?;
+    let _ = writeln!(std::io::stdout(), "{json}");
+    Ok(())
+}
+
+/// For text that is to be confirmed: whatever draws as nothing or as a space is spelt out too.
+pub fn visible(text: &str) -> String {
+    const BRAILLE_BLANK: char = '\u{2800}';
+    let unseen = GeneralCategoryGroup::Other.union(GeneralCategoryGroup::Separator);
+    reveal(text, |c| {
+        unseen.contains(CodePointMapData::<GeneralCategory>::new().get(c))
+            || CodePointSetData::new::<DefaultIgnorableCodePoint>().contains(c)
+            || c == BRAILLE_BLANK
+    })
+}
+
+fn reveal(text: &str, hidden: impl Fn(char) -> bool) -> String {
+    let mut shown = String::with_capacity(text.len());
+    for c in text.replace("\r\n", "\n").chars() {
+        if !matches!(c, ' ' | '\t' | '\n') && hidden(c) {
+            let _ = write!(shown, "<U+{:04X}>", u32::from(c));
+        } else {
+            shown.push(c);
+        }
+    }
+    shown
+}
+
+/// The line that the person types, trimmed. Empty at the end of input.
+pub async fn ask(prompt: &str) -> String {
+    tell!("{prompt}");
+    let read = tokio::task::spawn_blocking(|| std::io::stdin().lines().next()).await;
+    read.ok().flatten().and_then(Result::ok).unwrap_or_default().trim().to_owned()
+}
+
+pub async fn confirms(word: &str) -> bool {
+    ask(&format!("Type {word} to confirm")).await == word
+}
+
+pub async fn require_yes(consequence: &str) -> Result<()> {
+    tell!("{consequence}");
+    if confirms("yes").await {
+        Ok(())
+    } else {
+        Err(Error::new(Code::Declined, "Not confirmed, so nothing was changed."))
+    }
+}
+
+/// Cancelled by Ctrl+C or a request to end, which from now on no longer kill the process.
+pub fn interruption() -> Result<CancellationToken> {
+    let token = CancellationToken::new();
+    #[cfg(unix)]
+    let signals = {
+        use tokio::signal::unix::{SignalKind, signal};
+        [SignalKind::interrupt(), SignalKind::terminate(), SignalKind::hangup()].map(signal)
+    };
+    #[cfg(windows)]
+    let signals = [tokio::signal::windows::ctrl_c()];
+    for signal in signals {
+        let (mut signal, token) =
+            (signal.context(Code::Internal, "Cannot listen for Ctrl+C")?, token.clone());
+        tokio::spawn(async move {
+            signal.recv().await;
+            token.cancel();
+        });
+    }
+    Ok(token)
+}

@@ -1,0 +1,237 @@
+//! What agents learn of connections and their schemas. None of it holds a row value.
+
+use std::time::Duration;
+
+use serde_json::{Value, json};
+use sluice_engines::ObjectFilter;
+use sluice_types::{Caller, CatalogObject, Code, Error, Finding, Policy, Result, SchemaMatch};
+use tokio_util::sync::CancellationToken;
+
+use super::Reachable;
+use crate::{
+    Gate,
+    pass::{Pass, on_reader},
+};
+
+pub(super) const PAGE_ROWS: usize = 50;
+pub(super) const NOTHING_GRANTED: &str = "No connection is granted to this project folder. The person can grant one in the Sluice window, or with `sluice connection set NAME --grant FOLDER=ro` in a terminal.";
+/// One server that is down must not hold up the list of the others.
+const VERSION_PATIENCE: Duration = Duration::from_secs(3);
+const CANDIDATES: usize = 400;
+const MATCHES_SHOWN: usize = 40;
+const COLUMNS_SHOWN: usize = 12;
+
+impl Gate {
+    pub(super) async fn list_connections(
+        &self,
+        caller: &Caller,
+        reachable: &[Reachable],
+        cancel: &CancellationToken,
+    ) -> Finding {
+        let introduce = |(connection, place): &Reachable| {
+            let (pass, name) = (self.admit(caller, place, cancel), connection.name.clone());
+            async move {
+                match pass {
+                    Ok(pass) => pass.introduction(
+                        tokio::time::timeout(VERSION_PATIENCE, pass.server())
+                            .await
+                            .ok()
+                            .and_then(Result::ok),
+                    ),
+                    Err(_) => json!({ "name": name, "rights": "none: its policy is off" }),
+                }
+            }
+        };
+        let connections = futures_util::future::join_all(reachable.iter().map(introduce)).await;
+        let note = connections.is_empty().then_some(NOTHING_GRANTED);
+        let mut facts = json!({ "connections": connections });
+        if let Some(note) = note {
+            facts["note"] = note.into();
+        }
+        Finding::Schema { facts }
+    }
+}
+
+impl Pass<'_> {
+    pub fn introduction(&self, server: Option<sluice_types::Server>) -> Value {
+        let connection = &self.rights.connection;
+        let reads = if self.rights.policy == Policy::Ask { "read with approval" } else { "read" };
+        let writes =
+            if self.rights.may_propose_write().is_ok() { ", propose writes" } else { " only" };
+        let server = server.as_ref();
+        without_blanks(json!({
+            "name": connection.name,
+            "engine": connection.target.engine,
+            "version": server.map_or("not reachable now", |server| &server.version),
+            "database": server.and_then(|server| server.database.as_ref()).filter(|_| connection.target.engine != sluice_types::Engine::Sqlite),
+            "schema": server.and_then(|server| server.schema.as_ref()),
+            "production": self.rights.production,
+            "rights": format!("{reads}{writes}"),
+            "sharing": self.rights.sharing,
+            "notes": connection.notes,
+            "hints": sluice_engines::hints(connection.target.engine),
+        }))
+    }
+
+    pub(super) async fn search_schema(&self, text: &str) -> Result<Finding> {
+        let words = search_words(text);
+        let schema = self.place.scope.schema.as_deref();
+        let mut matches = if words.is_empty() {
+            let objects = self
+                .objects(&ObjectFilter { schema: schema.map(str::to_owned), name: None })
+                .await?;
+            let whole = objects.into_iter().filter(|object| object.partition_of.is_none());
+            whole.map(|object| SchemaMatch { object, columns: Vec::new() }).collect()
+        } else {
+            on_reader!(self, |session| session.search(&words, schema, CANDIDATES).await)?
+        };
+        matches.sort_by_cached_key(|found| {
+            (
+                std::cmp::Reverse(score(found, &words)),
+                !found.object.kind.has_rows(),
+                found.object.name.len(),
+            )
+        });
+        let shown = if words.is_empty() { 5 * MATCHES_SHOWN } else { MATCHES_SHOWN };
+        let note = match matches.len() {
+            0 => "Nothing matches. Try other words, or an empty text to list every table.",
+            count if count > shown => "Only the best matches are shown. Use more exact words.",
+            _ => "",
+        };
+        let show = |found: &SchemaMatch| {
+            let columns = found.columns.iter().take(COLUMNS_SHOWN);
+            let mut shown = json!(found.object);
+            shown["matching_columns"] = columns.map(|column| json!({ "name": column.name, "type": column.type_name, "comment": column.comment })).collect();
+            shown
+        };
+        let mut facts =
+            without_blanks(json!({ "connection": self.rights.connection.name, "note": note }));
+        facts["matches"] = matches.iter().take(shown).map(show).map(without_blanks).collect();
+        Ok(Finding::Schema { facts })
+    }
+
+    pub(super) async fn describe_named(&self, name: &str) -> Result<Finding> {
+        let description = self.describe(&self.find(name).await?).await?;
+        Ok(Finding::Schema { facts: without_blanks(json!(description)) })
+    }
+
+    pub(super) async fn preview_query(&self, name: &str, page: u32) -> Result<String> {
+        let object = self.find(name).await?;
+        if !object.kind.has_rows() {
+            return Err(Error::new(
+                Code::BadInput,
+                format!("{name} is a {}, which has no rows. Use describe.", object.kind),
+            ));
+        }
+        let rows = PAGE_ROWS as u64;
+        self.page_query(&object, rows + 1, u64::from(page.max(1) - 1) * rows).await
+    }
+
+    /// A dot may be part of a name, so the whole text is tried before any `schema.name` reading.
+    async fn find(&self, text: &str) -> Result<CatalogObject> {
+        let text = text.trim().trim_start_matches('@');
+        let qualified = text
+            .match_indices('.')
+            .take(8)
+            .map(|(at, _)| (Some(unquote(&text[..at])), unquote(&text[at + 1..])));
+        let mut readings: Vec<_> =
+            [(None, text.to_owned()), (None, unquote(text))].into_iter().chain(qualified).collect();
+        readings.dedup();
+        let home = self.server().await?.schema;
+        for (schema, name) in readings {
+            let mut found =
+                self.objects(&ObjectFilter { schema: None, name: Some(name.clone()) }).await?;
+            if let Some(schema) = &schema {
+                found.retain(|object| object.schema.to_lowercase() == schema.to_lowercase());
+            }
+            let wanted_schema = schema.as_ref().or(home.as_ref());
+            let rank = |object: &CatalogObject| {
+                (
+                    Some(&object.schema) != wanted_schema,
+                    object.name != name,
+                    !object.kind.has_rows(),
+                )
+            };
+            found.sort_by_key(rank);
+            match &found[..] {
+                [] => continue,
+                [best, next, ..]
+                    if rank(best) == rank(next)
+                        && (&best.schema, &best.name) != (&next.schema, &next.name) =>
+                {
+                    let names: Vec<_> = found
+                        .iter()
+                        .take(MATCHES_SHOWN)
+                        .map(|object| format!("{}.{}", object.schema, object.name))
+                        .collect();
+                    return Err(Error::new(
+                        Code::BadInput,
+                        format!("{text} could be any of {}. Give the full name.", names.join(", ")),
+                    ));
+                }
+                _ => return Ok(found.swap_remove(0)),
+            }
+        }
+        Err(Error::new(
+            Code::BadInput,
+            format!(
+                "There is no table, view or routine named {text}. Find its name with search_schema."
+            ),
+        ))
+    }
+}
+
+fn unquote(name: &str) -> String {
+    let inside = |(open, close): (char, &str)| {
+        Some(name.strip_prefix(open)?.strip_suffix(close)?.replace(&close.repeat(2), close))
+    };
+    [('"', "\""), ('`', "`"), ('[', "]")]
+        .into_iter()
+        .find_map(inside)
+        .unwrap_or_else(|| name.to_owned())
+}
+
+/// Lower case and without a plural ending, so that "categories" finds `category_id`.
+fn search_words(text: &str) -> Vec<String> {
+    let stem = |word: &str| {
+        let stem = ["ies", "s", "y"].iter().find_map(|ending| word.strip_suffix(ending));
+        stem.filter(|stem| stem.len() >= 3).unwrap_or(word).to_owned()
+    };
+    let text = text.to_lowercase();
+    text.split(|c: char| !c.is_alphanumeric() && c != '_')
+        .filter(|word| !word.is_empty())
+        .take(12)
+        .map(stem)
+        .collect()
+}
+
+fn score(found: &SchemaMatch, words: &[String]) -> u32 {
+    let name = found.object.name.to_lowercase();
+    let mentions = |text: &Option<String>, word: &str| {
+        text.as_ref().is_some_and(|text| text.to_lowercase().contains(word))
+    };
+    let of_word = |word: &String| match name.strip_prefix(word) {
+        Some("" | "s" | "y" | "ies") => 12,
+        _ if name.contains(word) => 8,
+        _ if found.columns.iter().any(|column| column.name.to_lowercase().contains(word)) => 4,
+        _ if mentions(&found.object.comment, word) => 3,
+        _ => u32::from(found.columns.iter().any(|column| mentions(&column.comment, word))),
+    };
+    words.iter().map(of_word).sum()
+}
+
+/// Nulls and empty lists cost a model tokens and tell it nothing.
+fn without_blanks(value: Value) -> Value {
+    let blank = |value: &Value| {
+        value.is_null() || value.as_str() == Some("") || value.as_array().is_some_and(Vec::is_empty)
+    };
+    match value {
+        Value::Object(fields) => fields
+            .into_iter()
+            .filter(|(_, value)| !blank(value))
+            .map(|(key, value)| (key, without_blanks(value)))
+            .collect(),
+        Value::Array(items) => items.into_iter().map(without_blanks).collect(),
+        value => value,
+    }
+}

@@ -1,0 +1,257 @@
+//! Makes everything that a model sees from a database, replayed history included.
+
+use std::borrow::Cow;
+
+use serde::Serialize;
+use serde_json::json;
+use sluice_types::{
+    Caller, Code, Error, Finding, Given, Manner, Place, Proposal, Result, ResultSet, Scope,
+    Sharing, Status, Value,
+};
+
+use crate::{Gate, rights::Rights};
+
+const REPLY_CHARACTERS: usize = 64_000;
+const CELL_CHARACTERS: usize = 2_000;
+/// Kept free for the fields around the rows.
+const FRAME_CHARACTERS: usize = 3_000;
+
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Disclosed {
+    pub text: String,
+    pub is_error: bool,
+    /// Set when the finding had rows.
+    pub given: Option<Given>,
+    /// The text holds, or may hold, row values.
+    pub has_values: bool,
+}
+
+impl Disclosed {
+    /// A failure as a model with nothing shared may see it.
+    pub fn refusal(error: &Error) -> Self {
+        Self::failure(error, false)
+    }
+
+    fn plain(reply: &impl Serialize) -> Self {
+        Self {
+            text: cut(&json_text(reply), REPLY_CHARACTERS).into(),
+            is_error: false,
+            given: None,
+            has_values: false,
+        }
+    }
+
+    fn failure(error: &Error, shared: bool) -> Self {
+        let reply = json!({ "error": error.code, "message": error_text(error, shared) });
+        Self {
+            is_error: true,
+            has_values: shared && may_quote_values(error),
+            ..Self::plain(&reply)
+        }
+    }
+}
+
+impl Gate {
+    /// By the caller's rights as they are now, not as they were when the call began.
+    pub fn disclose(&self, caller: &Caller, finding: &Finding) -> Disclosed {
+        self.disclose_with(caller, finding, false)
+    }
+
+    /// `shared_once` is the person's leave for this one finding.
+    pub(crate) fn disclose_with(
+        &self,
+        caller: &Caller,
+        finding: &Finding,
+        shared_once: bool,
+    ) -> Disclosed {
+        let audience = |connection: &str| {
+            let rights = self.rights(
+                caller,
+                &Place { connection: connection.to_owned(), scope: Scope::default() },
+            )?;
+            Ok(Audience { shared: shared_once || rights.sharing == Sharing::All, caller, rights })
+        };
+        let disclosed: Result<_> = match finding {
+            Finding::Schema { facts } => Ok(Disclosed::plain(facts)),
+            Finding::Rows { connection, result } => audience(connection).map(|to| to.rows(result, to.shared, json!({}))),
+            Finding::Report { connection, result } => audience(connection).map(|to| to.report(result)),
+            Finding::Plan { connection, plan } => audience(connection).map(|to| {
+                let reply = json!({ "connection": to.rights.connection.name, "plan": if to.shared { &plan.full } else { &plan.outline } });
+                Disclosed { has_values: to.shared, ..Disclosed::plain(&reply) }
+            }),
+            Finding::Proposal { id } => self.latest_proposal(id).and_then(|proposal| Ok(audience(&proposal.place.connection)?.proposal(&proposal))),
+            Finding::Failure { connection, error } => {
+                let shared = connection.as_deref().is_some_and(|id| audience(id).is_ok_and(|to: Audience| to.shared));
+                Ok(Disclosed::failure(error, shared))
+            }
+        };
+        disclosed.unwrap_or_else(|refusal| Disclosed::refusal(&refusal))
+    }
+}
+
+struct Audience<'a> {
+    caller: &'a Caller,
+    rights: Rights,
+    shared: bool,
+}
+
+#[derive(Serialize)]
+struct RowsReply<'a> {
+    #[serde(flatten)]
+    lead: serde_json::Value,
+    connection: &'a str,
+    columns: Vec<&'a str>,
+    types: Vec<&'a str>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    rows: Option<Vec<Vec<Cow<'a, Value>>>>,
+    row_count: usize,
+    truncated: bool,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    note: Option<&'a str>,
+}
+
+impl Audience<'_> {
+    fn rows(&self, result: &ResultSet, with_values: bool, lead: serde_json::Value) -> Disclosed {
+        let columns: Vec<_> = result.columns.iter().map(|column| column.name.as_str()).collect();
+        let types: Vec<_> = result.columns.iter().map(|column| column.type_name.as_str()).collect();
+        let heading: usize = columns.iter().chain(&types).map(|name| name.len() + 3).sum();
+        let rows = with_values.then(|| {
+            rows_within(result, REPLY_CHARACTERS.saturating_sub(FRAME_CHARACTERS + heading))
+        });
+        let row_count = rows.as_ref().map_or(result.rows.len(), Vec::len);
+        let note = match self.caller {
+            _ if row_count < result.rows.len() => {
+                Some("Cut to fit 64,000 characters. Select fewer columns or rows.")
+            }
+            _ if with_values => None,
+            Caller::Assistant { .. } => Some(
+                "Values withheld. The person sees the rows, and can share them with Share this result once, or by turning sharing on. Do not guess them.",
+            ),
+            _ => Some(
+                "Values withheld. The person can share them by setting this grant's sharing to all in Sluice. Do not guess them.",
+            ),
+        };
+        let truncated = result.truncated || row_count < result.rows.len();
+        let reply = RowsReply {
+            lead,
+            connection: &self.rights.connection.name,
+            columns,
+            types,
+            rows,
+            row_count,
+            truncated,
+            note,
+        };
+        let given = Given { rows: row_count, values: with_values };
+        Disclosed {
+            given: Some(given),
+            has_values: with_values && row_count > 0,
+            ..Disclosed::plain(&reply)
+        }
+    }
+
+    /// Sizes, ids and waits pass; other people's statements lose their literals.
+    fn report(&self, result: &ResultSet) -> Disclosed {
+        let mut result = result.clone();
+        let sql_at = result.columns.iter().position(|column| column.name == "sql");
+        let dialect = self.rights.connection.target.engine.dialect();
+        for cell in result.rows.iter_mut().filter_map(|row| row.get_mut(sql_at?)) {
+            if let Some(sql) = cell.text() {
+                *cell = Value::Text(if self.shared {
+                    sluice_proof::without_passwords(dialect, &sql).into_owned()
+                } else {
+                    sluice_proof::without_literals(dialect, &sql)
+                });
+            }
+        }
+        Disclosed {
+            given: None,
+            has_values: self.shared && sql_at.is_some(),
+            ..self.rows(&result, true, json!({}))
+        }
+    }
+
+    fn proposal(&self, proposal: &Proposal) -> Disclosed {
+        let mut reply = json!({ "proposal": proposal.id, "status": proposal.status });
+        if proposal.status == Status::Committed {
+            let results = proposal.ran.iter().map(|ran| &ran.results);
+            if let (Manner::Read { .. }, Some(result)) =
+                (&proposal.manner, results.clone().flatten().next())
+            {
+                reply["status"] = "read".into();
+                return self.rows(result, self.shared, reply);
+            }
+            reply["rows_affected"] = crate::console::rows_affected(&proposal.ran).into();
+        }
+        if let Some(note) = &proposal.note {
+            reply["note"] = note.as_str().into();
+        }
+        if let Some(error) = &proposal.error {
+            let failed_at = proposal.ran.iter().position(|ran| ran.error.is_some());
+            reply["error"] = json!({ "code": error.code, "statement": failed_at.map(|at| at + 1), "message": error_text(error, self.shared) });
+        }
+        let has_values = self.shared && proposal.error.as_ref().is_some_and(may_quote_values);
+        Disclosed { has_values, ..Disclosed::plain(&reply) }
+    }
+}
+
+/// Once a statement runs, the server's words may be made of its rows.
+fn may_quote_values(error: &Error) -> bool {
+    matches!(error.code, Code::SqlFailed | Code::LinkLost)
+}
+
+fn error_text(error: &Error, shared: bool) -> Cow<'_, str> {
+    if shared || !may_quote_values(error) {
+        return cut(&error.message, CELL_CHARACTERS);
+    }
+    let what = if error.code == Code::LinkLost {
+        "The link to the server was lost"
+    } else {
+        "The statement failed while running"
+    };
+    let meaning = error
+        .meaning
+        .as_ref()
+        .map(|meaning| format!(": {}", meaning.trim_end_matches('.')))
+        .unwrap_or_default();
+    format!(
+        "{what}{meaning}. The server's own words are withheld, because they may quote row values."
+    )
+    .into()
+}
+
+fn rows_within(result: &ResultSet, mut room: usize) -> Vec<Vec<Cow<'_, Value>>> {
+    let (mut rows, mut scratch) = (Vec::new(), Vec::new());
+    for row in &result.rows {
+        let row: Vec<_> = row.iter().map(cut_cell).collect();
+        scratch.clear();
+        let _ = serde_json::to_writer(&mut scratch, &row);
+        let Some(left) = room.checked_sub(String::from_utf8_lossy(&scratch).chars().count() + 1)
+        else {
+            break;
+        };
+        room = left;
+        rows.push(row);
+    }
+    rows
+}
+
+fn cut_cell(cell: &Value) -> Cow<'_, Value> {
+    match cell.text().as_deref().map(|text| cut(text, CELL_CHARACTERS)) {
+        Some(Cow::Owned(shortened)) => Cow::Owned(Value::Text(shortened)),
+        _ => Cow::Borrowed(cell),
+    }
+}
+
+/// At most `limit` characters, the mark included.
+fn cut(text: &str, limit: usize) -> Cow<'_, str> {
+    if text.len() <= limit || text.chars().nth(limit).is_none() {
+        return text.into();
+    }
+    let mark = format!("… [cut; {} characters in all]", text.chars().count());
+    (text.chars().take(limit - mark.chars().count()).collect::<String>() + &mark).into()
+}
+
+fn json_text(value: &impl Serialize) -> String {
+    serde_json::to_string(value).unwrap_or_default()
+}

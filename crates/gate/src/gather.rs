@@ -1,0 +1,89 @@
+//! Keeps a bounded part of what a statement streams.
+
+use std::ops::ControlFlow;
+
+use sluice_engines::{Collector, Sink};
+use sluice_types::{Column, Value};
+
+const MOST_NOTICES: usize = 1000;
+
+#[derive(Debug, Clone, Copy)]
+pub(crate) struct Cap {
+    pub rows: usize,
+    bytes: usize,
+    cell_bytes: usize,
+}
+
+impl Cap {
+    pub const CONSOLE: Self = Self { rows: 1000, bytes: 256 << 20, cell_bytes: usize::MAX };
+    /// As much as the window can take in one piece.
+    pub const LOAD_ALL: Self = Self { rows: 500_000, ..Self::CONSOLE };
+
+    pub const fn with_rows(self, rows: usize) -> Self {
+        Self { rows, ..self }
+    }
+
+    /// For a result that is saved with a conversation or a proposal.
+    pub const fn saved(rows: usize) -> Self {
+        Self { rows, bytes: 8 << 20, cell_bytes: 1 << 20 }
+    }
+}
+
+pub(crate) struct Gather {
+    pub kept: Collector,
+    cap: Cap,
+    bytes: usize,
+    /// A statement that may write has to run to its end, however many rows it gives.
+    may_stop: bool,
+}
+
+impl Gather {
+    pub fn new(cap: Cap, may_stop: bool) -> Self {
+        Self { kept: Collector::capped(cap.rows), cap, bytes: 0, may_stop }
+    }
+
+    fn keep(&mut self, mut row: Vec<Value>) -> ControlFlow<()> {
+        let Some(result) = self.kept.results.last_mut() else { return ControlFlow::Break(()) };
+        result.truncated |= self.bytes > self.cap.bytes;
+        if result.truncated {
+            return ControlFlow::Break(());
+        }
+        for cell in &mut row {
+            let length = match cell {
+                Value::Null => 0,
+                Value::Number(text) | Value::Text(text) => text.len(),
+                Value::Bytes(bytes) => bytes.len(),
+            };
+            if length > self.cap.cell_bytes {
+                let text = cell.text().unwrap_or_default();
+                let start = &text[..text.floor_char_boundary(self.cap.cell_bytes)];
+                *cell = Value::Text(format!("{start}… [cut; {length} bytes in all]"));
+            }
+            self.bytes += length.min(self.cap.cell_bytes) + size_of::<Value>();
+        }
+        self.kept.row(row)
+    }
+}
+
+impl Sink for Gather {
+    fn columns(&mut self, columns: Vec<Column>) {
+        self.kept.columns(columns);
+    }
+
+    fn row(&mut self, row: Vec<Value>) -> ControlFlow<()> {
+        let flow = self.keep(row);
+        if self.may_stop { flow } else { ControlFlow::Continue(()) }
+    }
+
+    fn done(&mut self, affected: Option<u64>) {
+        self.kept.done(affected);
+    }
+
+    fn notice(&mut self, text: String) {
+        match self.kept.notices.len() {
+            ..MOST_NOTICES => self.kept.notice(text),
+            MOST_NOTICES => self.kept.notice("Further notices are not shown.".into()),
+            _ => {}
+        }
+    }
+}

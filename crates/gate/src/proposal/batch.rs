@@ -1,0 +1,196 @@
+//! A batch runs as one transaction. Where the engine cannot promise that, the person is told
+//! beforehand, and afterwards what took effect.
+
+use serde_json::json;
+use sluice_engines::{Role, Session};
+use sluice_proof::TransactionControl;
+use sluice_types::{Code, Engine, Error, Manner, Place, Proposal, Ran, Result, Status};
+use tokio_util::sync::CancellationToken;
+
+use super::confirm::Outcome;
+use crate::{
+    Gate,
+    gather::Cap,
+    pass::{Pass, on_reader},
+    statement::Statement,
+};
+
+/// Of the rows that a statement of a batch returns.
+const ROWS_KEPT: usize = 50;
+
+fn stands_alone(statement: &Statement) -> bool {
+    statement.text.shape.needs_no_transaction || statement.text.shape.commits_implicitly
+}
+
+fn without_outer_transaction(mut statements: Vec<Statement>) -> Result<Vec<Statement>> {
+    let control = |statement: &Statement| statement.text.shape.transaction;
+    if let [first, _, .., last] = &statements[..]
+        && (control(first), control(last))
+            == (Some(TransactionControl::Begin), Some(TransactionControl::Commit))
+    {
+        statements.pop();
+        statements.remove(0);
+    }
+    if statements.iter().any(|statement| control(statement).is_some()) {
+        let message = "A proposal runs as one transaction, so it cannot control transactions itself, beyond one outer BEGIN and COMMIT. Leave those statements out.";
+        return Err(Error::new(Code::Refused, message));
+    }
+    Ok(statements)
+}
+
+impl Gate {
+    /// A script as one proposal, from whoever runs this process.
+    pub async fn propose_script(
+        &self,
+        place: &Place,
+        script: &str,
+        reason: &str,
+    ) -> Result<Proposal> {
+        let pass = self.admit(&self.operator(), place, &CancellationToken::new())?;
+        let statements = Statement::split(pass.dialect(), script)?;
+        let proposal = pass.propose_batch(statements.clone(), reason).await;
+        if let Err(refusal) = &proposal {
+            let sql = statements.iter().map(|statement| statement.sql.as_str());
+            self.record(pass.record("refused").sql(sql).detail(json!({ "error": refusal.code })))?;
+        }
+        proposal
+    }
+}
+
+impl Pass<'_> {
+    pub async fn propose_batch(
+        &self,
+        statements: Vec<Statement>,
+        reason: &str,
+    ) -> Result<Proposal> {
+        self.rights.may_propose_write()?;
+        let mut statements = without_outer_transaction(statements)?;
+        for statement in &mut statements {
+            self.prove(statement).await?;
+        }
+        self.propose(Manner::Batch, &statements, reason, self.batch_warnings(&statements).await?)
+    }
+
+    async fn batch_warnings(&self, statements: &[Statement]) -> Result<Vec<String>> {
+        let engine = self.rights.connection.target.engine;
+        let mut warnings = Vec::new();
+        for (number, statement) in (1..).zip(statements) {
+            if statement.text.shape.unfiltered {
+                warnings.push(format!(
+                    "Statement {number} has no WHERE clause, so it affects every row."
+                ));
+            }
+            if stands_alone(statement) {
+                let earlier = if number > 1 {
+                    " The statements before it are committed first, and stay even if a later one fails."
+                } else {
+                    ""
+                };
+                warnings.push(format!("{} cannot run statement {number} inside a transaction, so it cannot be rolled back.{earlier}", engine.title()));
+            }
+        }
+        let written: Vec<_> =
+            statements.iter().flat_map(|statement| statement.text.written.clone()).collect();
+        if engine == Engine::Mysql && !written.is_empty() {
+            for table in
+                on_reader!(self, |session| session.tables_without_rollback(&written).await)?
+            {
+                warnings.push(format!("The table {table} has no transactions, so changes to it stay even if the batch fails."));
+            }
+        }
+        Ok(warnings)
+    }
+
+    pub(super) async fn run_batch(&self, statements: &[Statement]) -> Outcome {
+        let session = match self.connect(Role::Writer).await {
+            Ok(session) => session,
+            Err(error) => return Outcome::never_started(error),
+        };
+        let mut run = Run { session, ran: Vec::new(), committed: 0, stage: Stage::Idle };
+        match run.all(self, statements).await {
+            Ok(()) => Outcome { status: Status::Committed, ran: run.ran, error: None, note: None },
+            Err(error) => run.give_up(error).await,
+        }
+    }
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Stage {
+    Idle,
+    InTransaction,
+    Committing,
+    Alone,
+}
+
+struct Run {
+    session: Box<dyn Session>,
+    ran: Vec<Ran>,
+    /// How many leading statements have taken effect for good.
+    committed: usize,
+    stage: Stage,
+}
+
+impl Run {
+    async fn all(&mut self, pass: &Pass<'_>, statements: &[Statement]) -> Result<()> {
+        for statement in statements {
+            if stands_alone(statement) {
+                self.commit(pass).await?;
+                self.stage = Stage::Alone;
+            } else if self.stage == Stage::Idle {
+                self.session.begin().await?;
+                self.stage = Stage::InTransaction;
+            }
+            let ran =
+                pass.execute(&mut *self.session, statement, Cap::saved(ROWS_KEPT), false).await;
+            let error = ran.error.clone();
+            self.ran.push(ran);
+            error.map_or(Ok(()), Err)?;
+            if self.stage == Stage::Alone {
+                (self.committed, self.stage) = (self.ran.len(), Stage::Idle);
+            }
+        }
+        self.commit(pass).await
+    }
+
+    async fn commit(&mut self, pass: &Pass<'_>) -> Result<()> {
+        if self.stage != Stage::InTransaction {
+            return Ok(());
+        }
+        if pass.bounds.cancel.is_cancelled() {
+            return Err(Error::cancelled());
+        }
+        self.stage = Stage::Committing;
+        self.session.commit().await?;
+        (self.committed, self.stage) = (self.ran.len(), Stage::Idle);
+        Ok(())
+    }
+
+    async fn give_up(mut self, error: Error) -> Outcome {
+        let kept = match self.committed {
+            0 => String::new(),
+            1 => "Statement 1 took effect and stays. ".to_owned(),
+            count => format!("Statements 1 to {count} took effect and stay. "),
+        };
+        let (status, note) = match self.stage {
+            Stage::Committing | Stage::Alone if error.code == Code::LinkLost => (
+                Status::OutcomeUnknown,
+                "The link was lost before the server answered, so it is not known whether the change was committed. Check the data; it is never retried.",
+            ),
+            Stage::Alone => (
+                Status::Failed,
+                "The statement that failed ran outside a transaction, so whatever part of it was done stays.",
+            ),
+            Stage::Idle => (Status::Failed, "Nothing else was run."),
+            // If ROLLBACK cannot be sent, the server rolls back when the session ends.
+            Stage::InTransaction | Stage::Committing => match self.session.rollback().await {
+                Ok(false) => (
+                    Status::Failed,
+                    "It was rolled back, but changes to tables with no transactions stay.",
+                ),
+                _ if self.committed > 0 => (Status::Failed, "The rest was rolled back."),
+                _ => (Status::RolledBack, "It was rolled back, so nothing changed."),
+            },
+        };
+        Outcome { status, ran: self.ran, error: Some(error), note: Some(kept + note) }
+    }
+}

@@ -1,0 +1,71 @@
+//! The toolbox as an MCP server.
+
+use rmcp::{
+    ErrorData, RoleServer, ServerHandler, ServiceExt,
+    model::{
+        CallToolRequestParams, CallToolResponse, CallToolResult, ContentBlock, Implementation,
+        ListToolsResult, PaginatedRequestParams, ServerCapabilities, ServerConfig,
+    },
+    service::{RequestContext, ServerInitializeError},
+};
+use sluice_types::{Code, Context, Result};
+
+use crate::{
+    INSTRUCTIONS, Toolbox,
+    definitions::{DEFINITIONS, Definition},
+};
+
+const LONGEST_CLIENT_NAME: usize = 40;
+
+/// Returns when standard input ends.
+pub async fn serve_stdio(toolbox: Toolbox) -> Result<()> {
+    let failed = "The MCP client did not follow the protocol";
+    let ended = match toolbox.clone().serve(rmcp::transport::stdio()).await {
+        Ok(service) => service.waiting().await.map(drop).context(Code::Internal, failed),
+        Err(ServerInitializeError::ConnectionClosed(_)) => Ok(()),
+        Err(error) => Err(error).context(Code::BadInput, failed),
+    };
+    toolbox.close().await;
+    ended
+}
+
+impl ServerHandler for Toolbox {
+    fn get_info(&self) -> ServerConfig {
+        ServerConfig::new(ServerCapabilities::builder().enable_tools().build())
+            .with_server_info(Implementation::new("sluice", env!("CARGO_PKG_VERSION")))
+            .with_instructions(INSTRUCTIONS)
+    }
+
+    async fn list_tools(
+        &self,
+        _: Option<PaginatedRequestParams>,
+        _: RequestContext<RoleServer>,
+    ) -> Result<ListToolsResult, ErrorData> {
+        Ok(ListToolsResult::with_all_items(DEFINITIONS.iter().map(Definition::tool).collect()))
+    }
+
+    async fn call_tool(
+        &self,
+        request: CallToolRequestParams,
+        context: RequestContext<RoleServer>,
+    ) -> Result<CallToolResponse, ErrorData> {
+        let client =
+            context.client_info().map_or_else(|| "unnamed".into(), |client| one_word(&client.name));
+        let reply = self
+            .call(&client, &request.name, request.arguments.unwrap_or_default(), context.ct)
+            .await;
+        let content = vec![ContentBlock::text(reply.text)];
+        Ok(if reply.is_error {
+            CallToolResult::error(content)
+        } else {
+            CallToolResult::success(content)
+        }
+        .into())
+    }
+}
+
+/// A client chooses its own name, which then stands in the log beside its folder.
+fn one_word(name: &str) -> String {
+    let plain = |c: char| if c.is_ascii_alphanumeric() || "._".contains(c) { c } else { '-' };
+    name.chars().take(LONGEST_CLIENT_NAME).map(plain).collect()
+}

@@ -1,0 +1,536 @@
+// Generated from crates/app/src/commands.rs by `npm run bindings`. Do not edit.
+
+/**
+ * From least to most.
+ */
+export type Access = "ro" | "rw";
+
+/**
+ * How the person says where a database is.
+ */
+export type Address = { "kind": "url", url: string, } | { "kind": "fields", target: Target, secrets: Secrets, };
+
+export type AppEvent = { "kind": "changed" } | { "kind": "entry", conversation: string, entry: Entry, };
+
+/**
+ * Who is asking.
+ */
+export type Caller = { "kind": "person" } | { "kind": "assistant", conversation: string, } | { "kind": "agent", client: string, project: string, };
+
+/**
+ * Names are exactly as the catalog holds them, never quoted. SQLite's schema is `main`; MySQL's
+ * schemas are its databases.
+ */
+export type CatalogObject = { schema: string, name: string, kind: ObjectKind, comment: string | null, 
+/**
+ * The name of the partitioned table that this is a part of.
+ */
+partition_of: string | null, estimated_rows: number | null, };
+
+/**
+ * Programs match on these: a message may change, a code does not.
+ */
+export type Code = "input.invalid" | "input.not_found" | "input.exists" | "input.limit" | "input.unsupported" | "connect.unreachable" | "connect.login" | "connect.no_database" | "connect.missing_file" | "connect.not_a_database" | "connect.tls" | "connect.ssh" | "connect.host_key" | "connect.lost" | "sql.invalid" | "sql.failed" | "sql.privilege" | "sql.timeout" | "sql.cancelled" | "gate.frozen" | "gate.policy_off" | "gate.read_only" | "gate.production" | "gate.not_a_read" | "gate.doubtful_read" | "gate.refused" | "gate.needs_person" | "gate.sharing_off" | "proposal.closed" | "proposal.expired" | "proposal.altered" | "proposal.unacknowledged" | "proposal.declined" | "provider.missing" | "provider.signed_out" | "provider.failed" | "provider.busy" | "store.failed" | "store.newer" | "store.keychain" | "audit.failed" | "internal";
+
+export type Column = { name: string, 
+/**
+ * The engine's name for the type; empty when it has none.
+ */
+type_name: string, kind: ValueKind, };
+
+export type Connection = { id: string, name: string, target: Target, 
+/**
+ * Told to agents with the connection's name.
+ */
+notes: string, 
+/**
+ * Rises when the target or its secrets change, so that open sessions are not reused.
+ */
+revision: number, 
+/**
+ * The folder of the command that added it with no person present. Commands there brought its
+ * credentials, so they may list, test and remove it, until the person edits it.
+ */
+added_from: string | null, production: boolean, 
+/**
+ * Binds the person too.
+ */
+read_only: boolean, policy: Policy, 
+/**
+ * For the assistant; each grant has its own.
+ */
+sharing: Sharing, grants: Array<Grant>, 
+/**
+ * Rows in a reply to a model that names no `max_rows`.
+ */
+max_rows: number, 
+/**
+ * How long an agent's statement may run.
+ */
+timeout_seconds: number, };
+
+/**
+ * A connection to add, or the new state of one being edited.
+ */
+export type ConnectionDraft = { name: string, address: Address, rules: Rules, notes: string, };
+
+/**
+ * Bound to its place for life.
+ */
+export type Conversation = { id: string, place: Place, title: string, updated_ms: number, };
+
+export type Description = { columns: Array<TableColumn>, primary_key: Array<string>, indexes: Array<Index>, foreign_keys: Array<ForeignKey>, referenced_by: Array<ForeignKey>, checks: Array<string>, triggers: Array<string>, partitions: Array<string>, 
+/**
+ * A view's or routine's text, with every overload.
+ */
+definition: string | null, schema: string, name: string, kind: ObjectKind, comment: string | null, 
+/**
+ * The name of the partitioned table that this is a part of.
+ */
+partition_of: string | null, estimated_rows: number | null, };
+
+/**
+ * What a statement is judged to do. Only `read` may run unconfirmed.
+ */
+export type Effect = "read" | "write" | "ddl" | "unknown" | "refused";
+
+/**
+ * A kind of database that Sluice connects to.
+ */
+export type Engine = "sqlite" | "postgres" | "mysql" | "sqlserver";
+
+/**
+ * One item of a transcript. Ids rise in the order of the transcript.
+ */
+export type Entry = { id: number, 
+/**
+ * The model had been given row values when it wrote this, so the entry may repeat them.
+ */
+saw_values: boolean, body: EntryBody, };
+
+export type EntryBody = { "kind": "question", text: string, } | { "kind": "answer", text: string, } | { "kind": "step", step: Step, } | { "kind": "shared", entry: number, } | { "kind": "trimmed", items: number, } | { "kind": "halted", error: Failure, };
+
+/**
+ * A failure with a stable code, and a message that names the cause and the next step.
+ */
+export type Failure = { code: Code, message: string, 
+/**
+ * Where in the statement, in characters from 0.
+ */
+position?: number, 
+/**
+ * For [`Code::SqlFailed`]: the engine's code and its general meaning, free of row values.
+ */
+meaning?: string, };
+
+/**
+ * What a tool call found, whole. The person sees this; a model sees what disclosure makes of it.
+ */
+export type Finding = { "kind": "schema", facts: unknown, } | { "kind": "rows", connection: string, result: ResultSet, } | { "kind": "plan", connection: string, plan: Plan, } | { "kind": "report", connection: string, result: ResultSet, } | { "kind": "proposal", id: string, } | { "kind": "failure", connection: string | null, error: Failure, };
+
+export type ForeignKey = { from: KeyEnd, to: KeyEnd, 
+/**
+ * Such as `CASCADE`; `None` for the engine's default.
+ */
+on_delete: string | null, };
+
+/**
+ * How much of a result a model was given.
+ */
+export type Given = { rows: number, values: boolean, };
+
+/**
+ * Leave for outside agents working in a folder, or below it, to use a connection.
+ */
+export type Grant = { folder: string, access: Access, sharing: Sharing, };
+
+export type Index = { name: string, 
+/**
+ * Column names or expressions.
+ */
+columns: Array<string>, unique: boolean, };
+
+/**
+ * A statement's text with its verdict.
+ */
+export type Judged = { sql: string, verdict: Verdict, };
+
+export type KeyEnd = { schema: string, table: string, columns: Array<string>, };
+
+/**
+ * How well the link to a server is protected.
+ */
+export type Link = "local" | "unencrypted" | "unverified" | "verified";
+
+/**
+ * The first place where the log is not what was written.
+ */
+export type LogBreak = { file: string, line: number, message: string, };
+
+export type LogCheck = { 
+/**
+ * How many records verified.
+ */
+records: number, 
+/**
+ * The hash of the last of them.
+ */
+head: string, broken: LogBreak | null, };
+
+/**
+ * One line of the audit log.
+ */
+export type LogRecord = { 
+/**
+ * RFC 3339, in UTC.
+ */
+time: string, caller: string, connection: string | null, event: string, sql: string | null, detail: Record<string, unknown>, prev: string, hash: string, };
+
+/**
+ * How a proposal runs once it is confirmed.
+ */
+export type Manner = { "kind": "batch" } | { "kind": "read", max_rows: number, } | { "kind": "console", tab: string, };
+
+export type ObjectKind = "table" | "view" | "materialized_view" | "foreign_table" | "function" | "procedure";
+
+export type Overview = { connections: Array<Connection>, frozen: boolean, settings: Settings, 
+/**
+ * Proposals from the assistant and outside agents that wait for the person, oldest first.
+ */
+waiting: Array<Proposal>, audit_folder: string, };
+
+/**
+ * A connection, and where on it names resolve.
+ */
+export type Place = { 
+/**
+ * The connection's id.
+ */
+connection: string, scope: Scope, };
+
+/**
+ * An estimated plan, in two forms because engines print row values in plans.
+ */
+export type Plan = { 
+/**
+ * As the engine gives it.
+ */
+full: string, 
+/**
+ * Only node types, object names, costs and row estimates.
+ */
+outline: string, };
+
+/**
+ * What the assistant and outside agents may do on a connection. The person is not bound by it.
+ */
+export type Policy = "off" | "ask" | "read-only" | "confirm-writes";
+
+/**
+ * Statements that wait for the person, and what became of them.
+ */
+export type Proposal = { id: string, caller: Caller, place: Place, connection_name: string, engine: Engine, 
+/**
+ * The target for people to read, with no secret.
+ */
+address: string, production: boolean, manner: Manner, statements: Array<Judged>, 
+/**
+ * The proposer's own words; not checked.
+ */
+reason: string, 
+/**
+ * What the person should know first, such as that a part cannot be rolled back.
+ */
+warnings: Array<string>, 
+/**
+ * Binds the text to its target. Confirming must quote the seal of what was shown.
+ */
+seal: string, created_ms: number, expires_ms: number, status: Status, 
+/**
+ * The person's note with a rejection, or Sluice's own on how it ended.
+ */
+note: string | null, 
+/**
+ * The id of the fresh proposal that the person made from this expired one.
+ */
+reopened_as: string | null, 
+/**
+ * One for each statement that started.
+ */
+ran: Array<Ran>, error: Failure | null, };
+
+export type Provider = "claude" | "codex";
+
+export type ProviderSettings = { 
+/**
+ * `None` leaves the choice to the provider.
+ */
+model: string | null, 
+/**
+ * The program, when it is not to be searched for.
+ */
+path: string | null, };
+
+export type ProviderState = "missing" | "signed_out" | "ready" | "broken";
+
+export type ProviderStatus = { provider: Provider, state: ProviderState, path: string | null, version: string | null, 
+/**
+ * Suggestions for the model picker; any other name may be typed.
+ */
+models: Array<string>, 
+/**
+ * What to do, unless it is ready: where Sluice looked, and how to install or sign in.
+ */
+advice: string | null, };
+
+/**
+ * What came of one statement that the person ran or confirmed.
+ */
+export type Ran = { results: Array<ResultSet>, 
+/**
+ * The server's notices and warnings.
+ */
+notices: Array<string>, error: Failure | null, duration_ms: number, sql: string, verdict: Verdict, };
+
+export type ResultSet = { 
+/**
+ * Empty for a statement that gives no rows.
+ */
+columns: Array<Column>, rows: Array<Array<Value>>, 
+/**
+ * There were more rows than these.
+ */
+truncated: boolean, 
+/**
+ * Rows changed, where the engine reports it.
+ */
+affected: number | null, };
+
+/**
+ * Everything that the person decides about a connection.
+ */
+export type Rules = { production: boolean, 
+/**
+ * Binds the person too.
+ */
+read_only: boolean, policy: Policy, 
+/**
+ * For the assistant; each grant has its own.
+ */
+sharing: Sharing, grants: Array<Grant>, 
+/**
+ * Rows in a reply to a model that names no `max_rows`.
+ */
+max_rows: number, 
+/**
+ * How long an agent's statement may run.
+ */
+timeout_seconds: number, };
+
+/**
+ * What the person's SQL led to.
+ */
+export type RunOutcome = { "kind": "ran", statements: Array<Ran>, } | { "kind": "ask", proposal: Proposal, };
+
+/**
+ * Where on a server names resolve. `None` is the connection's default.
+ */
+export type Scope = { database: string | null, schema: string | null, };
+
+/**
+ * Travels from the person to the store to a driver, and never back out.
+ */
+export type Secrets = { 
+/**
+ * The password, or an access token.
+ */
+password: string | null, 
+/**
+ * The SSH password, or the key's passphrase.
+ */
+ssh: string | null, };
+
+/**
+ * What a session learns when it connects.
+ */
+export type Server = { 
+/**
+ * Product and version, such as `MariaDB 10.11.14`.
+ */
+version: string, database: string | null, 
+/**
+ * The schema in which a bare name is looked for first.
+ */
+schema: string | null, link: Link, };
+
+export type Settings = { provider: Provider, providers: { [key in Provider]?: ProviderSettings }, theme: Theme, 
+/**
+ * Writes are logged whatever this says.
+ */
+log_reads: boolean, };
+
+/**
+ * Which row values a model may see, from least to most.
+ */
+export type Sharing = "none" | "all";
+
+export type Ssh = { host: string, port: number | null, user: string, login: SshLogin, key_file: string | null, 
+/**
+ * By default `~/.ssh/known_hosts`.
+ */
+known_hosts_file: string | null, 
+/**
+ * A `SHA256:` fingerprint that the person accepted for a host not in `known_hosts`.
+ */
+host_key: string | null, };
+
+export type SshLogin = "agent" | "key" | "password";
+
+/**
+ * Spelt as the audit log names each stage.
+ */
+export type Status = "waiting" | "confirmed" | "rejected" | "expired" | "refused" | "committed" | "rolled_back" | "failed" | "outcome_unknown";
+
+/**
+ * One tool call.
+ */
+export type Step = { tool: string, arguments: Record<string, unknown>, 
+/**
+ * The SQL of the call, if it has any.
+ */
+statements: Array<Judged>, 
+/**
+ * `None` while the call runs.
+ */
+finding: Finding | null, 
+/**
+ * Set when the call came to rows.
+ */
+given: Given | null, };
+
+export type TableColumn = { name: string, type_name: string, nullable: boolean, 
+/**
+ * The default, or how an identity or generated column gets its value.
+ */
+default: string | null, comment: string | null, enum_labels: Array<string>, };
+
+/**
+ * Where a database is and how to reach it. Holds no secret.
+ */
+export type Target = { engine: Engine, 
+/**
+ * A name, an address with no brackets, or the path of a Unix socket. Empty for SQLite.
+ */
+host: string, port: number | null, user: string | null, 
+/**
+ * For SQLite, the file's absolute path.
+ */
+database: string | null, tls: Tls, ssh: Ssh | null, 
+/**
+ * Run at each connect; what it prints is the password or token.
+ */
+password_command: string | null, 
+/**
+ * Engine-specific settings, by lower-case name.
+ */
+options: { [key in string]: string }, };
+
+export type Theme = "system" | "light" | "dark";
+
+export type Tls = { mode: TlsMode, ca_file: string | null, cert_file: string | null, key_file: string | null, };
+
+export type TlsMode = "disable" | "prefer" | "require" | "verify-ca" | "verify-full";
+
+export type Transcript = { conversation: Conversation, entries: Array<Entry>, running: boolean, };
+
+/**
+ * One cell, as the engine's own client prints it.
+ *
+ * In JSON it is `null`, a number when a double prints the very same digits, or else a string.
+ */
+export type Value = string | number | null;
+
+/**
+ * How a column's values are best laid out.
+ */
+export type ValueKind = "number" | "text" | "binary" | "json" | "other";
+
+export type Verdict = { verdict: Effect, 
+/**
+ * A stable code, such as `function.unknown`.
+ */
+reason: string, 
+/**
+ * A sentence for people that names the function or clause.
+ */
+message: string, 
+/**
+ * Where in the statement, in characters from 0.
+ */
+position?: number, 
+/**
+ * A query held only for an unproven function, view or foreign table, or EXPLAIN ANALYZE of a
+ * read. The person may approve it to run once inside the read-only wall.
+ */
+doubtful: boolean, };
+
+export type Commands = {
+  /** Everything that the window's frame shows. Ask again on each `changed` event. */
+  overview: { args: Record<string, never>; result: Overview };
+  set_frozen: { args: { frozen: boolean }; result: null };
+  save_settings: { args: { settings: Settings }; result: null };
+  /** Text that the window keeps across restarts, such as drafts and pane sizes. */
+  remembered: { args: Record<string, never>; result: { [key in string]: string } };
+  remember: { args: { key: string; value: string | null }; result: null };
+  /** What a pasted URL or path points at, to fill a form. Its password is not returned. */
+  parse_address: { args: { url: string }; result: Target };
+  /** `id` names the connection being edited, whose saved secrets may be used. */
+  test_connection: { args: { address: Address; id: string | null }; result: Server };
+  add_connection: { args: { draft: ConnectionDraft }; result: Connection };
+  edit_connection: { args: { id: string; draft: ConnectionDraft }; result: Connection };
+  set_policy: { args: { id: string; policy: Policy }; result: null };
+  set_sharing: { args: { id: string; sharing: Sharing }; result: null };
+  remove_connection: { args: { id: string }; result: null };
+  /** Connects if need be. */
+  server: { args: { place: Place }; result: Server };
+  databases: { args: { place: Place }; result: Array<string> };
+  schemas: { args: { place: Place }; result: Array<string> };
+  /** With no schema, the objects of every schema but the system's own. */
+  objects: { args: { place: Place; schema: string | null }; result: Array<CatalogObject> };
+  describe: { args: { place: Place; object: CatalogObject }; result: Description };
+  /** A query for the first rows of a table or view, quoted for its engine. */
+  preview_sql: { args: { place: Place; object: CatalogObject }; result: string };
+  /** Splits a script and gives each statement's verdict, for a badge. Runs nothing. */
+  judge: { args: { place: Place; sql: string }; result: Array<Judged> };
+  /** Runs the person's script on the session of a console tab. `tab` is any id unique to the tab. */
+  run_console: { args: { place: Place; tab: string; sql: string }; result: RunOutcome };
+  /** Reads a capped result again, whole, on the session of its tab. */
+  load_all: { args: { place: Place; tab: string; sql: string }; result: Ran };
+  /** Runs SQL that a model wrote, or a capped read again with `all_rows`. Only one proven read runs at once; anything else asks. `job` is any unique id, for `cancel`. */
+  run_suggested: { args: { place: Place; job: string; sql: string; all_rows: boolean }; result: RunOutcome };
+  /** Cancels what runs under a tab's, a job's or a proposal's id. */
+  cancel: { args: { job: string }; result: null };
+  close_console: { args: { tab: string }; result: null };
+  proposal: { args: { id: string }; result: Proposal };
+  /** `seal` is that of the proposal shown; `acknowledged` is the production checkbox. Returns when it has run, with its status and results. */
+  confirm: { args: { id: string; seal: string; acknowledged: boolean }; result: Proposal };
+  reject: { args: { id: string; note: string | null }; result: Proposal };
+  /** Makes a fresh proposal from an expired one. */
+  reopen: { args: { id: string }; result: Proposal };
+  provider_status: { args: { provider: Provider }; result: ProviderStatus };
+  /** Opens a terminal on the provider's own sign-in. */
+  sign_in: { args: { provider: Provider }; result: null };
+  /** Newest first. */
+  conversations: { args: { connection: string }; result: Array<Conversation> };
+  start_conversation: { args: { place: Place }; result: Conversation };
+  transcript: { args: { conversation: string }; result: Transcript };
+  delete_conversation: { args: { conversation: string }; result: null };
+  /** Returns when the turn has ended; entries arrive meanwhile as `entry` events. It fails only when no turn started; a later failure is a `halted` entry. */
+  ask: { args: { conversation: string; question: string }; result: null };
+  /** Starts a turn in which the model sees the values of one step's result. */
+  share_once: { args: { conversation: string; entry: number }; result: null };
+  stop: { args: { conversation: string }; result: null };
+  /** The newest records, oldest first. */
+  audit_tail: { args: { count: number }; result: Array<LogRecord> };
+  audit_verify: { args: Record<string, never>; result: LogCheck };
+};
