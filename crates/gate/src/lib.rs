@@ -18,6 +18,7 @@ mod replay;
 mod rights;
 mod statement;
 mod switches;
+mod trust;
 mod turn;
 
 use std::{

@@ -17,7 +17,7 @@ mod split;
 mod statements;
 mod tokens;
 
-pub use catalog::CatalogProof;
+pub use catalog::{CatalogProof, Survey, fingerprint};
 pub use judge::{Judgement, judge};
 pub use reach::{Call, Name, Reach};
 pub use redact::{without_literals, without_passwords};

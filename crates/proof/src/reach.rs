@@ -54,6 +54,8 @@ pub struct Reach {
     pub types: Vec<Name>,
     /// PostgreSQL only. The `x` of `t.x` and `(t).x`, which calls `x(t)` if `t` has no such column.
     pub attributes: Vec<Name>,
+    /// The `t` of some attribute may be a single value instead of a row.
+    pub scalar_attributes: bool,
     /// The text is held for nothing but the `functions` that are not `builtin`, so the catalog
     /// may clear it. Never set for EXPLAIN ANALYZE.
     pub only_unknown_functions: bool,

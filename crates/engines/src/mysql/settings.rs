@@ -7,7 +7,7 @@ use mysql_async::{Conn, prelude::Queryable};
 use super::Flavor;
 
 /// These change how quotes and backslashes are read, or imply a mode or a parser that does.
-const FORBIDDEN_MODES: &[&str] = &[
+pub(super) const FORBIDDEN_MODES: &[&str] = &[
     "ANSI_QUOTES",
     "NO_BACKSLASH_ESCAPES",
     "ANSI",

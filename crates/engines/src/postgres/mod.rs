@@ -37,7 +37,7 @@ pub(crate) async fn connect(endpoint: Endpoint, opening: &Opening) -> Result<Box
     let session = endpoint.in_time(async {
         let (mut wire, link) = login::log_in(&endpoint, opening).await?;
         let (server, setup) = setup::set_up(&mut wire, &endpoint.target, opening, link).await?;
-        let backend = Backend { wire, setup, type_names: HashMap::new() };
+        let backend = Backend { wire, setup, type_names: HashMap::new(), remembered: Default::default() };
         Ok(Postgres { server, role: opening.role, backend })
     });
     Ok(Box::new(session.await?))
@@ -55,6 +55,7 @@ struct Backend {
     setup: Setup,
     /// Of types that are not built in.
     type_names: HashMap<Oid, String>,
+    remembered: facts::Answers,
 }
 
 impl Postgres {

@@ -5,7 +5,7 @@ use std::time::{Duration, Instant};
 use sluice_types::{Code, Error, Result, ValueKind, facts::Examiner};
 
 use super::{
-    Backend, facts,
+    Backend,
     fault::{Stage, is_cancellation},
     results::{End, Field, fetch_size},
     wire::Transaction,
@@ -26,7 +26,10 @@ impl Backend {
         let started = Instant::now();
         let outcome = async {
             self.enter_wall(bounds)?;
-            let fields = self.prove_and_prepare(sql, examiner).await?;
+            let fields = match examiner {
+                Some(examiner) => self.prove_and_prepare(sql, examiner).await?,
+                None => self.prepare_read(sql).await?,
+            };
             self.run_and_roll_back(sql, fields, bounds, sink).await
         }
         .await;
@@ -65,30 +68,13 @@ impl Backend {
         outcome
     }
 
-    /// Satisfies the examiner, then leaves `sql` as the prepared statement.
-    pub(super) async fn prove_and_prepare(
-        &mut self,
-        sql: &str,
-        examiner: Option<&mut dyn Examiner>,
-    ) -> Result<Vec<Field>> {
-        if let Some(examiner) = examiner {
-            self.answer(examiner).await?;
-        }
-        self.prepare_read(sql).await
-    }
-
-    pub(super) async fn answer(&mut self, examiner: &mut dyn Examiner) -> Result<()> {
-        while let Some(lookup) = examiner.wants() {
-            let queries = facts::queries(lookup, self.setup.version_number);
-            let found = facts::facts(lookup, self.ask(&queries).await?)?;
-            examiner.learn(found)?;
-        }
-        Ok(())
-    }
-
     pub(super) async fn prepare_read(&mut self, sql: &str) -> Result<Vec<Field>> {
         self.wire.prepare(sql)?;
         self.wire.sync();
+        self.prepared_read().await
+    }
+
+    pub(super) async fn prepared_read(&mut self) -> Result<Vec<Field>> {
         let fields = self.described(&mut Vec::new()).await?;
         self.wire.settle(Stage::Prepare).await?;
         // A read-only transaction lets COPY TO a file, DO, LOCK and SET through.

@@ -1,33 +1,129 @@
+//! The catalog proof: follows what a statement names to all the code that it can run.
+//!
+//! `step` turns names into lookups, `walk` follows the answers, `source` proves the SQL that it
+//! meets, and `fault` words a hold. The engine answers each lookup and decides nothing.
+
+mod fault;
+mod known;
+mod procedure;
+mod routine;
+mod source;
+mod standing;
+mod step;
+mod survey;
+mod typing;
+mod walk;
+
+use std::collections::HashSet;
+
+pub use fault::fingerprint;
 use sluice_types::{
-    Dialect, Result, Verdict,
-    facts::{Examiner, Facts, Lookup},
+    Code, Dialect, Effect, Error, Result, Verdict,
+    facts::{Doubt, Examiner, Facts, Lookup},
 };
+pub use survey::Survey;
 
-use crate::Judgement;
+use self::{fault::Fault, known::Known, procedure::called_procedure, walk::Walk};
+use crate::{Judgement, Name, Reach};
 
-/// Follows what a statement names through the catalog.
-pub struct CatalogProof {}
+enum Start {
+    Query(Reach),
+    Procedure(Name),
+}
+
+pub struct CatalogProof {
+    sql: String,
+    start: Start,
+    trusted: Vec<String>,
+    /// Goes on past the first fault, to find them all.
+    thorough: bool,
+    known: Known,
+    walk: Walk,
+    lookup: Lookup,
+}
 
 impl CatalogProof {
     /// `None` when no catalog could make the statement a read. `trusted` holds the fingerprints
     /// of the definitions that the person has trusted.
-    pub fn start(_dialect: Dialect, _judgement: &Judgement, _trusted: Vec<String>) -> Option<Self> {
-        unimplemented!()
+    pub fn start(
+        dialect: Dialect,
+        sql: &str,
+        text: &Judgement,
+        trusted: Vec<String>,
+    ) -> Option<Self> {
+        (text.verdict.is_read() || text.reach.only_unknown_functions)
+            .then(|| Self::new(dialect, sql, Start::Query(text.reach.clone()), trusted))
+    }
+
+    /// For the person's own console only. `None` unless the statement is one call of a procedure,
+    /// with constant arguments. It passes if that procedure is trusted.
+    pub fn of_procedure(dialect: Dialect, sql: &str, trusted: Vec<String>) -> Option<Self> {
+        let name = called_procedure(dialect, sql)?;
+        Some(Self::new(dialect, sql, Start::Procedure(name), trusted))
+    }
+
+    fn new(dialect: Dialect, sql: &str, start: Start, trusted: Vec<String>) -> Self {
+        let (known, walk, lookup) = (Known::new(dialect), Walk::default(), Lookup::new());
+        let mut proof =
+            Self { sql: sql.to_owned(), start, trusted, thorough: false, known, walk, lookup };
+        proof.forget();
+        proof
+    }
+
+    pub fn thorough(self) -> Self {
+        Self { thorough: true, ..self }
     }
 
     /// A read only once every lookup is answered and nothing held.
     pub fn verdict(&self) -> Verdict {
-        unimplemented!()
+        let (effect, reason, message) = match (self.walk.faults.first(), &self.start) {
+            (Some(fault), _) => return fault.verdict(&self.sql),
+            _ if !self.lookup.is_empty() => (
+                Effect::Unknown,
+                "catalog.unread",
+                "The catalog could not be read, so this statement is not proven to be a read.",
+            ),
+            (None, Start::Query(_)) => (Effect::Read, "read", "This statement only reads."),
+            (None, Start::Procedure(_)) => {
+                (Effect::Read, "procedure.trusted", "This calls a procedure that you trust.")
+            }
+        };
+        let (reason, message) = (reason.to_owned(), message.to_owned());
+        Verdict { effect, reason, message, position: None, doubtful: false }
+    }
+
+    /// What holds the statement and could be trusted.
+    pub fn doubts(&self) -> Vec<Doubt> {
+        let mut seen = HashSet::new();
+        let doubts = self.walk.faults.iter().filter_map(Fault::doubt);
+        doubts.filter(|doubt| seen.insert(doubt.fingerprint.clone())).collect()
     }
 }
 
 impl Examiner for CatalogProof {
+    /// Never `None` for a statement that is held, since an engine takes that as leave to run it.
     fn wants(&self) -> Option<&Lookup> {
-        unimplemented!()
+        (!self.lookup.is_empty() || !self.walk.faults.is_empty()).then_some(&self.lookup)
     }
 
-    /// A hold is `Code::Doubtful` or `Code::NotARead`, and `verdict` then says why.
-    fn learn(&mut self, _facts: Facts) -> Result<()> {
-        unimplemented!()
+    /// A hold is `Code::Doubtful`, and `verdict` then says why.
+    fn learn(&mut self, facts: Facts) -> Result<()> {
+        self.known.learn(&self.lookup, facts)?;
+        self.lookup = self.walk.advance(&mut self.known);
+        if self.walk.faults.is_empty() || (self.thorough && !self.lookup.is_empty()) {
+            return Ok(());
+        }
+        let Verdict { message, position, .. } = self.verdict();
+        Err(Error::new(Code::Doubtful, message).at(position))
+    }
+
+    fn forget(&mut self) {
+        let dialect = self.known.dialect;
+        self.known = Known::new(dialect);
+        self.walk = match &self.start {
+            Start::Query(reach) => Walk::of_query(dialect, reach, &self.trusted),
+            Start::Procedure(name) => Walk::of_procedure(dialect, name, &self.trusted),
+        };
+        self.lookup = self.walk.advance(&mut self.known);
     }
 }

@@ -94,7 +94,7 @@ impl<'a> Names<'a> {
         }
         match self.tokens.dialect {
             Postgres => {
-                if let Err(hold) = self.field(range.end - 1) {
+                if let Err(hold) = self.attribute(range.end - 1) {
                     self.harmful_attribute.get_or_insert(hold);
                 }
             }
@@ -115,6 +115,11 @@ impl<'a> Names<'a> {
 
     /// The `x` of `(t).x`, which PostgreSQL may read as `x(t)`.
     pub fn field(&mut self, at: usize) -> Held {
+        self.reach.scalar_attributes = true;
+        self.attribute(at)
+    }
+
+    fn attribute(&mut self, at: usize) -> Held {
         if self.tokens.dialect != Postgres {
             return Ok(());
         }
@@ -296,6 +301,7 @@ impl<'a> Names<'a> {
             .extend(self.operators.drain().map(|(parts, position)| Name { parts, position }));
         reach.operators.sort_by(|a, b| (a.position, &a.parts).cmp(&(b.position, &b.parts)));
         reach.functions.sort_by_key(|call| call.name.position);
+        reach.scalar_attributes |= self.has_table_function;
         reach.only_unknown_functions = self.doubt.is_some();
 
         let positions = self.tokens.positions();
