@@ -33,14 +33,8 @@ export function buildPage() {
     "package-lock.json",
   );
   const built = changed("ui/dist/index.html");
-  if (
-    sources &&
-    sources
-      .trim()
-      .split("\n")
-      .every((name) => changed(name) < built)
-  )
-    return;
+  const files = sources.split("\n").filter(Boolean);
+  if (files.length > 0 && files.every((name) => changed(name) < built)) return;
   run(["npm", "run", "build:ui"]);
 }
 
