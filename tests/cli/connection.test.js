@@ -30,7 +30,7 @@ describe("a connection that fails names the cause", () => {
     const { port } = new URL(box.model.url);
     box.model.close();
     const message = await failureOf(changed({ port }));
-    expect(message).toContain(`127.0.0.1:${port}`);
+    expect(message).toContain(`127.0.0.1, port ${port}`);
     expect(message).toMatch(/refused|reach|listening/i);
   });
 

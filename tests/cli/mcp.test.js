@@ -75,7 +75,7 @@ describe.each(["sqlite", "postgres"])("on %s", (engine) => {
     const later = await agent.call("proposal_status", { proposal: json.proposal, wait_seconds: 0 });
     expect(later.json.status).toBe("waiting");
     expect(db.names()).toEqual(CUSTOMERS);
-    expect(box.audit().at(-1)).toMatchObject({
+    expect(box.audit().at(-2)).toMatchObject({
       event: "proposed",
       caller: `agent test-agent in ${box.project}`,
     });

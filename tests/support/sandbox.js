@@ -47,6 +47,8 @@ class Sandbox {
       PATH: `${this.bin}:${SYSTEM_PATH}`,
       SHELL: "/bin/sh",
       LANG: "C.UTF-8",
+      // With no bus there is no keychain, so the machine's own is left alone.
+      DBUS_SESSION_BUS_ADDRESS: `unix:path=${join(this.root, "no-bus")}`,
       ANTHROPIC_BASE_URL: model.url,
       ANTHROPIC_API_KEY: "scripted-key",
       GATEWAY_KEY: "scripted-key",

@@ -60,9 +60,7 @@ impl Check {
             None => sluice_app::decode_text(std::io::stdin(), "Standard input")?,
         };
         let verdict = judge.verdict(None, &sql).await?;
-        let at =
-            verdict.position.map(|at| format!(", at character {}", at + 1)).unwrap_or_default();
-        say!("{}: {} ({}{at})", verdict.effect, verdict.message, verdict.reason);
+        say!("{}: {} ({})", verdict.effect, verdict.message, verdict.reason);
         Ok(exit_code(verdict.is_read()))
     }
 }

@@ -9,7 +9,11 @@ use sluice_types::{
     Sharing, Status, Value,
 };
 
-use crate::{Gate, rights::Rights};
+use crate::{
+    Gate,
+    fit::{cut, json_characters, json_within},
+    rights::Rights,
+};
 
 const REPLY_CHARACTERS: usize = 64_000;
 const CELL_CHARACTERS: usize = 2_000;
@@ -34,7 +38,7 @@ impl Disclosed {
 
     fn plain(reply: &impl Serialize) -> Self {
         Self {
-            text: cut(&json_text(reply), REPLY_CHARACTERS).into(),
+            text: json_within(reply, REPLY_CHARACTERS),
             is_error: false,
             given: None,
             has_values: false,
@@ -100,7 +104,7 @@ struct RowsReply<'a> {
     #[serde(flatten)]
     lead: serde_json::Value,
     connection: &'a str,
-    columns: Vec<&'a str>,
+    columns: Vec<Cow<'a, str>>,
     types: Vec<&'a str>,
     #[serde(skip_serializing_if = "Option::is_none")]
     rows: Option<Vec<Vec<Cow<'a, Value>>>>,
@@ -112,9 +116,10 @@ struct RowsReply<'a> {
 
 impl Audience<'_> {
     fn rows(&self, result: &ResultSet, with_values: bool, lead: serde_json::Value) -> Disclosed {
-        let columns: Vec<_> = result.columns.iter().map(|column| column.name.as_str()).collect();
+        let columns: Vec<_> =
+            result.columns.iter().map(|column| cut(&column.name, CELL_CHARACTERS)).collect();
         let types: Vec<_> = result.columns.iter().map(|column| column.type_name.as_str()).collect();
-        let heading: usize = columns.iter().chain(&types).map(|name| name.len() + 3).sum();
+        let heading = json_characters(&(&columns, &types, &lead));
         let rows = with_values.then(|| {
             rows_within(result, REPLY_CHARACTERS.saturating_sub(FRAME_CHARACTERS + heading))
         });
@@ -221,15 +226,10 @@ fn error_text(error: &Error, shared: bool) -> Cow<'_, str> {
 }
 
 fn rows_within(result: &ResultSet, mut room: usize) -> Vec<Vec<Cow<'_, Value>>> {
-    let (mut rows, mut scratch) = (Vec::new(), Vec::new());
+    let mut rows = Vec::new();
     for row in &result.rows {
         let row: Vec<_> = row.iter().map(cut_cell).collect();
-        scratch.clear();
-        let _ = serde_json::to_writer(&mut scratch, &row);
-        let Some(left) = room.checked_sub(String::from_utf8_lossy(&scratch).chars().count() + 1)
-        else {
-            break;
-        };
+        let Some(left) = room.checked_sub(json_characters(&row) + 1) else { break };
         room = left;
         rows.push(row);
     }
@@ -241,17 +241,4 @@ fn cut_cell(cell: &Value) -> Cow<'_, Value> {
         Some(Cow::Owned(shortened)) => Cow::Owned(Value::Text(shortened)),
         _ => Cow::Borrowed(cell),
     }
-}
-
-/// At most `limit` characters, the mark included.
-fn cut(text: &str, limit: usize) -> Cow<'_, str> {
-    if text.len() <= limit || text.chars().nth(limit).is_none() {
-        return text.into();
-    }
-    let mark = format!("… [cut; {} characters in all]", text.chars().count());
-    (text.chars().take(limit - mark.chars().count()).collect::<String>() + &mark).into()
-}
-
-fn json_text(value: &impl Serialize) -> String {
-    serde_json::to_string(value).unwrap_or_default()
 }

@@ -7,6 +7,7 @@ mod checker;
 mod connections;
 mod console;
 mod disclosure;
+mod fit;
 mod gather;
 mod jobs;
 mod loosening;

@@ -38,6 +38,10 @@ fn no_longer_waiting(proposal: &Proposal) -> Error {
     Error::new(Code::ProposalClosed, message.trim_end())
 }
 
+fn reopened_already() -> Error {
+    Error::new(Code::ProposalClosed, "This proposal has been reopened already. Answer that one.")
+}
+
 pub(crate) fn statements_of(proposal: &Proposal) -> Vec<Statement> {
     let judged_again = |judged: &sluice_types::Judged| {
         let mut statement = Statement::new(proposal.engine.dialect(), &judged.sql);
@@ -174,6 +178,11 @@ impl Gate {
                 Code::BadInput,
                 format!("Only an expired proposal can be reopened; this one is {}.", old.status),
             ));
+        }
+        // Two fresh copies could each be confirmed, and the write would run twice.
+        let _only_one = self.mark_running(&old)?.ok_or_else(reopened_already)?;
+        if self.store.proposal(id)?.reopened_as.is_some() {
+            return Err(reopened_already());
         }
         let pass = self.admit(&old.caller, &old.place, &CancellationToken::new())?;
         let statements = statements_of(&old);

@@ -1,1 +1,15 @@
+#![allow(clippy::unwrap_used)]
 
+mod batches;
+mod connections;
+mod console;
+mod crate_graph;
+mod disclosure;
+mod freeze;
+mod limits;
+mod log;
+mod policies;
+mod proposals;
+mod replay;
+mod schema;
+mod world;

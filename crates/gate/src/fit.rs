@@ -1,0 +1,78 @@
+//! Cuts a reply to size, visibly, so that it is still JSON.
+
+use std::borrow::Cow;
+
+use serde::Serialize;
+use serde_json::Value;
+
+/// Room for the note that says what was cut.
+const MARK_CHARACTERS: usize = 50;
+
+/// JSON of at most `limit` characters. Short fields stay whole, and long ones share what is left.
+pub(crate) fn json_within(reply: &impl Serialize, limit: usize) -> String {
+    let text = serde_json::to_string(reply).unwrap_or_default();
+    if text.len() <= limit || text.chars().count() <= limit {
+        return text;
+    }
+    let mut value = serde_json::to_value(reply).unwrap_or_default();
+    shrink(&mut value, limit);
+    value.to_string()
+}
+
+/// At most `limit` characters, the mark included.
+pub(crate) fn cut(text: &str, limit: usize) -> Cow<'_, str> {
+    if text.len() <= limit || text.chars().nth(limit).is_none() {
+        return text.into();
+    }
+    let mark = format!("… [cut; {} characters in all]", text.chars().count());
+    let kept = text.chars().take(limit.saturating_sub(mark.chars().count()));
+    (kept.collect::<String>() + &mark).into()
+}
+
+pub(crate) fn json_characters(value: &impl Serialize) -> usize {
+    serde_json::to_string(value).map_or(0, |text| text.chars().count())
+}
+
+fn shrink(value: &mut Value, room: usize) {
+    if json_characters(value) <= room {
+        return;
+    }
+    match value {
+        Value::String(text) => {
+            // An escaped character takes more room than one.
+            let kept = how_many_fit(text.chars().map(|c| json_characters(&c) - 2), room);
+            *text = cut(text, kept).into_owned();
+        }
+        Value::Array(items) => {
+            let count = items.len();
+            items.truncate(
+                how_many_fit(items.iter().map(|item| json_characters(item) + 1), room).max(1),
+            );
+            if let [only] = &mut items[..] {
+                shrink(only, room.saturating_sub(MARK_CHARACTERS));
+            }
+            if items.len() < count {
+                items.push(format!("… [cut; {count} items in all]").into());
+            }
+        }
+        Value::Object(fields) => {
+            let names: usize = fields.keys().map(|name| json_characters(name) + 2).sum();
+            let mut left = room.saturating_sub(names + 1);
+            let mut values: Vec<_> = fields.values_mut().collect();
+            values.sort_by_cached_key(|value| json_characters(value));
+            for (sharers, value) in (1..=values.len()).rev().zip(values) {
+                shrink(value, left / sharers);
+                left = left.saturating_sub(json_characters(value));
+            }
+        }
+        Value::Null | Value::Bool(_) | Value::Number(_) => {}
+    }
+}
+
+fn how_many_fit(sizes: impl Iterator<Item = usize>, room: usize) -> usize {
+    let totals = sizes.scan(MARK_CHARACTERS, |total, size| {
+        *total += size;
+        Some(*total)
+    });
+    totals.take_while(|total| *total <= room).count()
+}
