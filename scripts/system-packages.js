@@ -26,6 +26,7 @@ const TO_TEST = [
     has: program("WebKitWebDriver"),
     packages: ["webkit2gtk-driver", "webkitgtk6.0", "webkitgtk-6.0"],
   },
+  { has: program("xdotool"), packages: ["xdotool", "xdotool", "xdotool"] },
   { has: program("script"), packages: ["bsdutils", "util-linux-script", "util-linux"] },
   { has: program("sqlite3"), packages: ["sqlite3", "sqlite", "sqlite"] },
   { has: program("openssl"), packages: ["openssl", "openssl", "openssl"] },
@@ -40,6 +41,11 @@ const TEST_SERVERS = [
   { has: program("mariadbd"), packages: ["mariadb-server", "mariadb-server", "mariadb"] },
   { has: program("ssh-agent"), packages: ["openssh-client", "openssh-clients", "openssh"] },
   { has: library("nss_wrapper"), packages: ["libnss-wrapper", "nss_wrapper", "nss_wrapper"] },
+  { has: program("dbus-daemon"), packages: ["dbus", "dbus-daemon dbus-tools", "dbus"] },
+  {
+    has: program("gnome-keyring-daemon"),
+    packages: ["gnome-keyring", "gnome-keyring", "gnome-keyring"],
+  },
   { has: program("pgbouncer"), packages: ["pgbouncer", "pgbouncer", "pgbouncer"] },
   {
     has: () => succeeds("python3", "-c", "import ensurepip"),

@@ -20,7 +20,7 @@ function locate(kind, name, within) {
     return element.ariaLabel ?? words.map((node) => node.textContent).join("");
   };
   return [...(root?.querySelectorAll(kind) ?? [])].findLast(
-    (element) => nameOf(element) === name && !element.disabled && element.getClientRects().length,
+    (element) => nameOf(element) === name && !element.disabled && element.checkVisibility(),
   );
 }
 

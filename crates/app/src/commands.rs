@@ -6,9 +6,11 @@ use sluice_types::{
     Address, CatalogObject, Connection, ConnectionDraft, Conversation, Description, Judged,
     LogCheck, LogRecord, Place, Policy, Proposal, Provider, ProviderStatus, Ran, RunOutcome,
     Server, Settings, Sharing, Target,
+    facts::{Doubt, Unready},
 };
 
 use crate::{
+    exchange::{ImportChoice, ImportPreview, ImportSummary},
     table::commands,
     views::{Overview, Transcript},
 };
@@ -25,12 +27,19 @@ commands! {
     /// What a pasted URL or path points at, to fill a form. Its password is not returned.
     parse_address(url: String) -> Target;
     /// `id` names the connection being edited, whose saved secrets may be used.
-    test_connection(address: Address, id: Option<String>) -> Server;
-    add_connection(draft: ConnectionDraft) -> Connection;
-    edit_connection(id: String, draft: ConnectionDraft) -> Connection;
+    /// `pasted` is the URL that filled the fields, whose password is used unless one was typed.
+    test_connection(address: Address, pasted: Option<String>, id: Option<String>) -> Server;
+    add_connection(draft: ConnectionDraft, pasted: Option<String>) -> Connection;
+    edit_connection(id: String, draft: ConnectionDraft, pasted: Option<String>) -> Connection;
     set_policy(id: String, policy: Policy) -> ();
     set_sharing(id: String, sharing: Sharing) -> ();
     remove_connection(id: String) -> ();
+    /// Writes every connection to one encrypted file, replacing it, and gives their number.
+    export_connections(path: String, passphrase: String) -> usize;
+    /// What a file would add. If it is `locked`, ask again with its passphrase.
+    inspect_import(path: String, passphrase: Option<String>) -> ImportPreview;
+    /// Entries that are not among `choices` are left out.
+    import_connections(path: String, passphrase: Option<String>, choices: Vec<ImportChoice>) -> ImportSummary;
 
     /// Connects if need be.
     server(place: Place) -> Server;
@@ -54,6 +63,12 @@ commands! {
     /// Cancels what runs under a tab's, a job's or a proposal's id.
     cancel(job: String) -> ();
     close_console(tab: String) -> ();
+
+    /// The untrusted functions, foreign tables and procedures that hold a script.
+    doubts(place: Place, sql: String) -> Vec<Doubt>;
+    /// What the proof cannot follow in a database; those that hold the most views first.
+    readiness(place: Place) -> Vec<Unready>;
+    set_trusted(connection: String, doubts: Vec<Doubt>, trusted: bool) -> ();
 
     proposal(id: String) -> Proposal;
     /// `seal` is that of the proposal shown; `acknowledged` is the production checkbox.

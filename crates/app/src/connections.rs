@@ -4,6 +4,16 @@ use sluice_types::{Address, Connection, ConnectionDraft, Policy, Result, Server,
 
 use crate::App;
 
+/// The window is not handed a URL's password, so it sends the URL along with the fields.
+fn with_pasted_password(mut address: Address, pasted: Option<String>) -> Result<Address> {
+    if let (Address::Fields { secrets, .. }, Some(url)) = (&mut address, pasted)
+        && secrets.password.is_none()
+    {
+        secrets.password = sluice_gate::resolve_address(Address::Url { url })?.1.password;
+    }
+    Ok(address)
+}
+
 impl App {
     pub(crate) async fn parse_address(&self, url: String) -> Result<Target> {
         Ok(sluice_gate::resolve_address(Address::Url { url })?.0)
@@ -12,21 +22,29 @@ impl App {
     pub(crate) async fn test_connection(
         &self,
         address: Address,
+        pasted: Option<String>,
         id: Option<String>,
     ) -> Result<Server> {
-        self.gate.test_address(address, id.as_deref()).await
+        self.gate.test_address(with_pasted_password(address, pasted)?, id.as_deref()).await
     }
 
-    pub(crate) async fn add_connection(&self, draft: ConnectionDraft) -> Result<Connection> {
-        self.gate.add_connection(draft)
+    pub(crate) async fn add_connection(
+        &self,
+        draft: ConnectionDraft,
+        pasted: Option<String>,
+    ) -> Result<Connection> {
+        let address = with_pasted_password(draft.address, pasted)?;
+        self.gate.add_connection(ConnectionDraft { address, ..draft })
     }
 
     pub(crate) async fn edit_connection(
         &self,
         id: String,
         draft: ConnectionDraft,
+        pasted: Option<String>,
     ) -> Result<Connection> {
         let ConnectionDraft { name, address, rules, notes } = draft;
+        let address = with_pasted_password(address, pasted)?;
         self.gate.edit_connection(&id, Some(address), |connection| {
             (connection.name, connection.rules, connection.notes) = (name, rules, notes);
         })

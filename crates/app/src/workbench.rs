@@ -2,6 +2,7 @@
 
 use sluice_types::{
     CatalogObject, Description, Judged, Place, Proposal, Ran, Result, RunOutcome, Server,
+    facts::{Doubt, Unready},
 };
 
 use crate::App;
@@ -74,6 +75,23 @@ impl App {
     pub(crate) async fn close_console(&self, tab: String) -> Result<()> {
         self.gate.close_console(&tab);
         Ok(())
+    }
+
+    pub(crate) async fn doubts(&self, place: Place, sql: String) -> Result<Vec<Doubt>> {
+        self.gate.doubts(&place, &sql).await
+    }
+
+    pub(crate) async fn readiness(&self, place: Place) -> Result<Vec<Unready>> {
+        self.gate.readiness(&place).await
+    }
+
+    pub(crate) async fn set_trusted(
+        &self,
+        connection: String,
+        doubts: Vec<Doubt>,
+        trusted: bool,
+    ) -> Result<()> {
+        self.gate.set_trusted(&connection, &doubts, trusted)
     }
 
     pub(crate) async fn proposal(&self, id: String) -> Result<Proposal> {

@@ -90,6 +90,21 @@ definition: string | null, schema: string, name: string, kind: ObjectKind, comme
 partition_of: string | null, estimated_rows: number | null, };
 
 /**
+ * Something that the proof cannot follow and that the person may trust.
+ */
+export type Doubt = { kind: DoubtKind, 
+/**
+ * Qualified, with a routine's signature.
+ */
+name: string, definition: string, 
+/**
+ * Of its kind, name and definition.
+ */
+fingerprint: string, };
+
+export type DoubtKind = "function" | "procedure" | "foreign_table";
+
+/**
  * What a statement is judged to do. Only `read` may run unconfirmed.
  */
 export type Effect = "read" | "write" | "ddl" | "unknown" | "refused";
@@ -143,6 +158,55 @@ export type Given = { rows: number, values: boolean, };
  * Leave for outside agents working in a folder, or below it, to use a connection.
  */
 export type Grant = { folder: string, access: Access, sharing: Sharing, };
+
+export type ImportChoice = { name: string, production: boolean, };
+
+export type ImportEntry = { 
+/**
+ * Unique in the file.
+ */
+name: string, engine: Engine | null, 
+/**
+ * Empty when there is a problem.
+ */
+address: string, has_password: boolean, 
+/**
+ * The file says so, or a name suggests it. The person decides.
+ */
+production: boolean, 
+/**
+ * A connection of this name is saved already, so this one would be skipped.
+ */
+exists: boolean, 
+/**
+ * Why it cannot be imported.
+ */
+problem: string | null, 
+/**
+ * What is left out, and what comes along that the address does not show.
+ */
+remarks: Array<string>, };
+
+export type ImportFailure = { name: string, reason: string, };
+
+/**
+ * What a file would add. Holds no secret.
+ */
+export type ImportPreview = { 
+/**
+ * The kind of file, such as "a .pgpass file".
+ */
+source: string, 
+/**
+ * The file needs a passphrase, and lists no entries without it.
+ */
+locked: boolean, entries: Array<ImportEntry>, };
+
+export type ImportSummary = { imported: Array<string>, 
+/**
+ * Names that were taken.
+ */
+skipped: Array<string>, failed: Array<ImportFailure>, };
 
 export type Index = { name: string, 
 /**
@@ -444,6 +508,15 @@ export type TlsMode = "disable" | "prefer" | "require" | "verify-ca" | "verify-f
 export type Transcript = { conversation: Conversation, entries: Array<Entry>, running: boolean, };
 
 /**
+ * A line of the Readiness page.
+ */
+export type Unready = { doubt: Doubt, 
+/**
+ * The views that it holds, or would hold if it were not trusted.
+ */
+views: Array<string>, trusted: boolean, };
+
+/**
  * One cell, as the engine's own client prints it.
  *
  * In JSON it is `null`, a number when a double prints the very same digits, or else a string.
@@ -484,13 +557,19 @@ export type Commands = {
   remember: { args: { key: string; value: string | null }; result: null };
   /** What a pasted URL or path points at, to fill a form. Its password is not returned. */
   parse_address: { args: { url: string }; result: Target };
-  /** `id` names the connection being edited, whose saved secrets may be used. */
-  test_connection: { args: { address: Address; id: string | null }; result: Server };
-  add_connection: { args: { draft: ConnectionDraft }; result: Connection };
-  edit_connection: { args: { id: string; draft: ConnectionDraft }; result: Connection };
+  /** `id` names the connection being edited, whose saved secrets may be used. `pasted` is the URL that filled the fields, whose password is used unless one was typed. */
+  test_connection: { args: { address: Address; pasted: string | null; id: string | null }; result: Server };
+  add_connection: { args: { draft: ConnectionDraft; pasted: string | null }; result: Connection };
+  edit_connection: { args: { id: string; draft: ConnectionDraft; pasted: string | null }; result: Connection };
   set_policy: { args: { id: string; policy: Policy }; result: null };
   set_sharing: { args: { id: string; sharing: Sharing }; result: null };
   remove_connection: { args: { id: string }; result: null };
+  /** Writes every connection to one encrypted file, replacing it, and gives their number. */
+  export_connections: { args: { path: string; passphrase: string }; result: number };
+  /** What a file would add. If it is `locked`, ask again with its passphrase. */
+  inspect_import: { args: { path: string; passphrase: string | null }; result: ImportPreview };
+  /** Entries that are not among `choices` are left out. */
+  import_connections: { args: { path: string; passphrase: string | null; choices: Array<ImportChoice> }; result: ImportSummary };
   /** Connects if need be. */
   server: { args: { place: Place }; result: Server };
   databases: { args: { place: Place }; result: Array<string> };
@@ -511,6 +590,11 @@ export type Commands = {
   /** Cancels what runs under a tab's, a job's or a proposal's id. */
   cancel: { args: { job: string }; result: null };
   close_console: { args: { tab: string }; result: null };
+  /** The untrusted functions, foreign tables and procedures that hold a script. */
+  doubts: { args: { place: Place; sql: string }; result: Array<Doubt> };
+  /** What the proof cannot follow in a database; those that hold the most views first. */
+  readiness: { args: { place: Place }; result: Array<Unready> };
+  set_trusted: { args: { connection: string; doubts: Array<Doubt>; trusted: boolean }; result: null };
   proposal: { args: { id: string }; result: Proposal };
   /** `seal` is that of the proposal shown; `acknowledged` is the production checkbox. Returns when it has run, with its status and results. */
   confirm: { args: { id: string; seal: string; acknowledged: boolean }; result: Proposal };

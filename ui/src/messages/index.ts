@@ -1,6 +1,8 @@
 import { chat, proposal } from "./en/assistant";
 import { connection, form } from "./en/connections";
+import { exchange } from "./en/exchange";
 import { audit, common, frame, settings, status } from "./en/frame";
+import { trust } from "./en/trust";
 import { editor, grid, results, schema, sql } from "./en/workbench";
 
 const english = {
@@ -9,6 +11,7 @@ const english = {
   common,
   connection,
   editor,
+  exchange,
   form,
   frame,
   grid,
@@ -18,6 +21,7 @@ const english = {
   settings,
   sql,
   status,
+  trust,
 };
 
 /** A translation is an object of this type, so a missing message does not compile. */

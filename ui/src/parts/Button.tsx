@@ -2,6 +2,7 @@ import { type ComponentProps, useEffect, useState } from "react";
 import { t } from "../messages";
 import { report } from "../state/problem";
 import { Icon, type IconName } from "./Icon";
+import { keysOf, type Shortcut } from "./shortcuts";
 
 type Props = ComponentProps<"button"> & {
   icon?: IconName;
@@ -17,13 +18,15 @@ export function Button({ icon, look = "plain", className = "", children, ...rest
   );
 }
 
-export function IconButton({ label, className = "", ...rest }: Props & { label: string }) {
+type IconProps = Props & { label: string; shortcut?: Shortcut };
+
+export function IconButton({ label, shortcut, className = "", ...rest }: IconProps) {
   return (
     <Button
       look="quiet"
       className={`square ${className}`}
       aria-label={label}
-      title={label}
+      title={shortcut ? `${label} (${keysOf(shortcut)})` : label}
       {...rest}
     />
   );

@@ -1,6 +1,6 @@
-import { type ReactNode, useId, useLayoutEffect, useRef } from "react";
+import { type ComponentProps, type ReactNode, useId, useLayoutEffect, useRef } from "react";
 import { t } from "../messages";
-import { IconButton } from "./Button";
+import { Button, IconButton } from "./Button";
 
 type Props = {
   title: string;
@@ -44,5 +44,33 @@ export function Modal({ title, className = "", aside, closeLabel, onClose, child
       </header>
       {children}
     </dialog>
+  );
+}
+
+type FormProps = Omit<ComponentProps<"form">, "onSubmit"> & { onSubmit: () => void };
+
+/** A dialog's body and footer, where Enter presses the main button. */
+export function Form({ onSubmit, ...rest }: FormProps) {
+  return (
+    <form
+      onSubmit={(event) => {
+        event.preventDefault();
+        onSubmit();
+      }}
+      // A refused field may be inside a closed fold.
+      onInvalid={({ target }) => (target as Element).closest("details")?.setAttribute("open", "")}
+      {...rest}
+    />
+  );
+}
+
+export function CloseFooter({ onClose }: { onClose: () => void }) {
+  return (
+    <footer>
+      <span className="grow" />
+      <Button autoFocus onClick={onClose}>
+        {t.common.close}
+      </Button>
+    </footer>
   );
 }

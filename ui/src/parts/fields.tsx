@@ -6,7 +6,7 @@ import { Button } from "./Button";
 import { Icon } from "./Icon";
 
 /** Keeps the system from correcting names, paths and SQL. */
-export const verbatim = {
+const verbatim = {
   autoComplete: "off",
   autoCorrect: "off",
   autoCapitalize: "off",
@@ -49,7 +49,10 @@ export function TextField({ label, hint, narrow, ...input }: Labelled & InputPro
 
 export function BrowseButton(props: { folder?: boolean; onPick: (path: string) => void }) {
   const pick = () =>
-    open({ directory: props.folder }).then((path) => path && props.onPick(path), report);
+    open({ title: t.common.pick, directory: props.folder }).then(
+      (path) => path && props.onPick(path),
+      report,
+    );
   return <Button onClick={pick}>{t.common.browse}</Button>;
 }
 
@@ -122,6 +125,17 @@ export function Check({ label, hint, checked, onChange, group, className = "" }:
         {hint && <span className="hint">{hint}</span>}
       </span>
     </label>
+  );
+}
+
+/** Radio buttons under a question. Not a fieldset, whose height WebKit gets wrong in a flex box. */
+export function Question({ text, children }: { text: string; children: ReactNode }) {
+  const id = useId();
+  return (
+    <div className="field question" role="radiogroup" aria-labelledby={id}>
+      <span id={id}>{text}</span>
+      <div className="fields">{children}</div>
+    </div>
   );
 }
 

@@ -1,8 +1,9 @@
 //! Prints the URL of an empty database on a throwaway server, which lives until stdin closes.
+//! For `sshd` it prints the login, with the host key's fingerprint as the fragment.
 
 use std::{io, process::ExitCode};
 
-use sluice_testkit::{Flavor, Mysql, Postgres};
+use sluice_testkit::{Flavor, Mysql, Postgres, Sshd};
 
 /// The exit status for a server that is not installed, so that a caller can skip its tests.
 const SKIPPED: u8 = 77;
@@ -16,8 +17,13 @@ fn main() -> ExitCode {
             let flavor = if name == "mysql" { Flavor::Mysql } else { Flavor::MariaDb };
             Mysql::start(flavor).map(|server| hold(&server.url(&server.fresh_database())))
         }
+        Some("sshd") => Sshd::start().map(|server| {
+            let (user, password, port) = (Sshd::USER, Sshd::PASSWORD, server.port());
+            let fingerprint = server.fingerprint("host_ed25519");
+            hold(&format!("ssh://{user}:{password}@127.0.0.1:{port}#{fingerprint}"));
+        }),
         _ => {
-            eprintln!("usage: sluice-test-server postgres|mariadb|mysql");
+            eprintln!("usage: sluice-test-server sshd|postgres|mariadb|mysql");
             return ExitCode::FAILURE;
         }
     };

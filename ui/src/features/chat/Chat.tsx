@@ -1,11 +1,12 @@
 import "./chat.css";
 
-import { useEffect, useMemo, useRef, useState } from "react";
+import { useMemo, useRef, useState } from "react";
 import { asFailure, call } from "../../api/backend";
 import type { Failure } from "../../api/bindings";
 import { t } from "../../messages";
 import { Button, IconButton } from "../../parts/Button";
 import { Empty, FailureNotice, Notice } from "../../parts/Notice";
+import { useShortcut } from "../../parts/shortcuts";
 import { useOverview } from "../../state/overview";
 import { report } from "../../state/problem";
 import { recall, remember, useRemembered } from "../../state/remembered";
@@ -18,12 +19,6 @@ import { ChatContext } from "./context";
 import { Transcript } from "./Transcript";
 import { runTurn, useTranscript } from "./turns";
 
-/** Ctrl+Alt+A, unless those keys are AltGr and type a letter such as ą. */
-function isFocusKey({ ctrlKey, altKey, code, key }: KeyboardEvent): boolean {
-  const typesLetter = navigator.userAgent.includes("Windows") && /^[ąáä]$/i.test(key);
-  return ctrlKey && altKey && (key === "a" || (code === "KeyA" && !typesLetter));
-}
-
 export function Chat() {
   const { connection, place: editorPlace } = useWorkspace();
   const { frozen } = useOverview();
@@ -35,15 +30,7 @@ export function Chat() {
   const box = useRef<HTMLTextAreaElement>(null);
   const draft = `draft:${connection.id}` as const;
 
-  useEffect(() => {
-    function focusChat(event: KeyboardEvent) {
-      if (!isFocusKey(event)) return;
-      event.preventDefault();
-      box.current?.focus();
-    }
-    addEventListener("keydown", focusChat, true);
-    return () => removeEventListener("keydown", focusChat, true);
-  }, []);
+  useShortcut("chat", () => box.current?.focus());
 
   function show(conversation: string) {
     setId(conversation);
@@ -134,9 +121,10 @@ function Starters({ onPick }: { onPick: (question: string) => void }) {
   const state = useProvider().value?.state ?? "ready";
   return (
     <Empty icon="chat" title={t.chat.empty(name)}>
-      <p>
-        {t.status.policyHints[policy]} {t.status.sharingHints[sharing]}
-      </p>
+      <div>
+        <p>{t.status.policyHints[policy]}</p>
+        <p>{t.status.sharingHints[sharing]}</p>
+      </div>
       {state === "ready" && (
         <div className="starters">
           {t.chat.starters.map((question) => (

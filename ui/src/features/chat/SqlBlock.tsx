@@ -2,14 +2,17 @@ import { useState } from "react";
 import type { Failure, Verdict } from "../../api/bindings";
 import { useCall } from "../../api/useCall";
 import { t } from "../../messages";
-import { CopyButton, IconButton } from "../../parts/Button";
+import { Button, CopyButton, IconButton } from "../../parts/Button";
 import { Spinner } from "../../parts/Icon";
+import { Notice } from "../../parts/Notice";
 import { useStore } from "../../state/store";
 import { consoleOf } from "../console/consoles";
 import { Results } from "../console/Results";
 import { Runner } from "../console/runs";
+import { catalogVersion } from "../schema/catalog";
 import { Badge } from "../sql/Badge";
 import { SqlText } from "../sql/SqlText";
+import { TrustOffer } from "../trust/TrustOffer";
 import { useChat } from "./context";
 
 type Props = {
@@ -17,6 +20,8 @@ type Props = {
   /** One for each statement; absent until Rust has judged them. */
   verdicts?: Verdict[];
   failure?: Failure;
+  /** Why the gate did not run it, when the person can. */
+  held?: Verdict;
 };
 
 /** One badge for each kind of statement in the block, with all of that kind's reasons. */
@@ -30,7 +35,7 @@ function byEffect(verdicts: Verdict[]): Verdict[] {
   });
 }
 
-export function SqlBlock({ sql, verdicts, failure }: Props) {
+export function SqlBlock({ sql, verdicts, failure, held }: Props) {
   const { place, engine } = useChat();
   const [runner] = useState(() => new Runner());
   const { job, last } = useStore(runner.state);
@@ -59,7 +64,22 @@ export function SqlBlock({ sql, verdicts, failure }: Props) {
           onClick={() => (job ? runner.cancel() : runner.runSuggested(place, sql))}
         />
       </div>
-      <SqlText sql={sql} engine={engine} />
+      <SqlText sql={sql} engine={engine} fault={last ? undefined : held?.position} />
+      {held && !last && (
+        <Notice
+          tone="warn"
+          actions={
+            <>
+              <Button disabled={!!job} onClick={() => runner.runSuggested(place, sql)}>
+                {t.chat.runOnce}
+              </Button>
+              <TrustOffer place={place} sql={sql} />
+            </>
+          }
+        >
+          {held.message}
+        </Notice>
+      )}
       {last && <Results key={last.id} run={last} />}
     </div>
   );
@@ -67,6 +87,8 @@ export function SqlBlock({ sql, verdicts, failure }: Props) {
 
 /** SQL in an answer, which is judged once it has stopped growing. */
 export function FencedSql({ sql }: { sql: string }) {
-  const { value, failure } = useCall("judge", { place: useChat().place, sql }, { delayMs: 250 });
+  const { place } = useChat();
+  const version = useStore(catalogVersion(place.connection));
+  const { value, failure } = useCall("judge", { place, sql }, { version, delayMs: 250 });
   return <SqlBlock sql={sql} verdicts={value?.map(({ verdict }) => verdict)} failure={failure} />;
 }

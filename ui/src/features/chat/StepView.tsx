@@ -23,6 +23,8 @@ export function StepView({ entry, step }: { entry: number; step: Step }) {
   const chat = useChat();
   const [chosen, choose] = useState<boolean>();
   const open = chosen ?? (statements.length > 0 || finding?.kind === "rows");
+  const failure = finding?.kind === "failure" ? finding.error : undefined;
+  const held = failure?.code === "gate.doubtful_read" && statements[0]?.verdict.doubtful;
   const subject = SUBJECTS.map((name) => textArgument(step, name)).find(Boolean);
   // The call may have named another database or schema; running its SQL again must go there too.
   const database = textArgument(step, "database");
@@ -47,17 +49,26 @@ export function StepView({ entry, step }: { entry: number; step: Step }) {
         <span className="fixed">{t.chat.tools[step.tool] ?? step.tool}</span>
         <span className="step-subject clip">{subject}</span>
         {!open && statements[0] && <Badge verdict={statements[0].verdict} />}
-        {finding?.kind === "failure" && <span className="tag bad">{t.results.failed}</span>}
+        {failure && (
+          <span className={held ? "tag warn" : "tag bad"}>
+            {held ? t.chat.held : t.results.failed}
+          </span>
+        )}
         {!finding && chat.running && <Spinner />}
       </button>
       {open && (
         <ChatContext value={{ ...chat, place }}>
           <div className="step-body">
             {statements.map(({ sql, verdict }, index) => (
-              // biome-ignore lint/suspicious/noArrayIndexKey: a statement is known by its position.
-              <SqlBlock key={index} sql={sql} verdicts={[verdict]} />
+              <SqlBlock
+                // biome-ignore lint/suspicious/noArrayIndexKey: a statement is known by its position.
+                key={index}
+                sql={sql}
+                verdicts={[verdict]}
+                held={held ? verdict : undefined}
+              />
             ))}
-            {finding && <FindingView finding={finding} step={step} />}
+            {finding && !held && <FindingView finding={finding} step={step} />}
           </div>
         </ChatContext>
       )}

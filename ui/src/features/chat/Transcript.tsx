@@ -1,4 +1,4 @@
-import { memo, useLayoutEffect, useRef } from "react";
+import { memo, type ReactElement, useLayoutEffect, useRef } from "react";
 import type { Entry } from "../../api/bindings";
 import { t } from "../../messages";
 import { Icon } from "../../parts/Icon";
@@ -9,7 +9,7 @@ import { StepView } from "./StepView";
 
 const NEAR_END = 40;
 
-const EntryView = memo(({ entry: { id, body } }: { entry: Entry }) => {
+const EntryView = memo(({ entry: { id, body } }: { entry: Entry }): ReactElement => {
   switch (body.kind) {
     case "question":
       return <p className="asked">{body.text}</p>;
@@ -24,6 +24,8 @@ const EntryView = memo(({ entry: { id, body } }: { entry: Entry }) => {
           {t.chat.shared}
         </p>
       );
+    case "trimmed":
+      return <p className="given">{t.chat.trimmed(body.items)}</p>;
     case "halted":
       return <FailureNotice failure={body.error} />;
   }
@@ -70,7 +72,7 @@ export function Transcript({ entries }: { entries: Entry[] }) {
         {entries.map((entry) => (
           <EntryView key={entry.id} entry={entry} />
         ))}
-        {running && <Busy>{t.chat.working}</Busy>}
+        {running && <Busy>{t.common.working}</Busy>}
       </div>
     </div>
   );

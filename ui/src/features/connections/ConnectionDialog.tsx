@@ -8,7 +8,7 @@ import { useCall } from "../../api/useCall";
 import { t } from "../../messages";
 import { Button } from "../../parts/Button";
 import { FileField, TextField } from "../../parts/fields";
-import { Modal } from "../../parts/Modal";
+import { Form, Modal } from "../../parts/Modal";
 import { Busy, FailureNotice, Notice } from "../../parts/Notice";
 import { refreshOverview } from "../../state/overview";
 import { forgetConnection, remember } from "../../state/remembered";
@@ -18,7 +18,7 @@ import { RulesFields } from "./RulesFields";
 import { TargetFields } from "./TargetFields";
 import { describeTarget, NEW_RULES, newTarget, suggestedName } from "./targets";
 
-function rulesOf({ id, name, target, notes, revision, ...rules }: Connection): Rules {
+function rulesOf({ id, name, target, notes, revision, added_from, ...rules }: Connection): Rules {
   return rules;
 }
 
@@ -48,6 +48,9 @@ export function ConnectionDialog({ editing }: { editing?: Connection }) {
     ? { kind: "fields", target: fields, secrets }
     : { kind: "url", url };
 
+  // The URL's password goes on being used, although Rust does not hand it back for the fields.
+  const pasted = fields && parsed.value ? url : null;
+
   /** A test's outcome no longer holds once the address changes. */
   function untested<T>(set: (value: T) => void) {
     return (value: T) => {
@@ -60,7 +63,7 @@ export function ConnectionDialog({ editing }: { editing?: Connection }) {
   async function test(address: Address) {
     setTested(undefined);
     try {
-      setTested(await call("test_connection", { address, id: editing?.id ?? null }));
+      setTested(await call("test_connection", { address, pasted, id: editing?.id ?? null }));
     } catch (failure) {
       setTested("failed");
       throw failure;
@@ -72,8 +75,8 @@ export function ConnectionDialog({ editing }: { editing?: Connection }) {
     const named = name.trim() || suggestedName(fields ?? (await call("parse_address", { url })));
     const draft = { name: named, address, rules, notes };
     const saved = await (editing
-      ? call("edit_connection", { id: editing.id, draft })
-      : call("add_connection", { draft }));
+      ? call("edit_connection", { id: editing.id, draft, pasted })
+      : call("add_connection", { draft, pasted }));
     await refreshOverview();
     if (!editing) remember("connection", saved.id);
     closeDialog();
@@ -115,22 +118,19 @@ export function ConnectionDialog({ editing }: { editing?: Connection }) {
     `${t.connection.engines[parsed.value.engine]} · ${describeTarget(parsed.value)}`;
 
   return (
-    <Modal title={editing ? t.connection.edit : t.connection.add} onClose={closeDialog}>
-      <form
-        onSubmit={(event) => {
-          event.preventDefault();
-          action.run(() => save(!editing && typeof tested !== "object"));
-        }}
-        // A refused field may be inside a closed fold.
-        onInvalid={({ target }) => (target as Element).closest("details")?.setAttribute("open", "")}
-      >
+    <Modal
+      title={editing ? t.connection.edit : t.connection.add}
+      className={fields && "two-columns"}
+      onClose={closeDialog}
+    >
+      <Form onSubmit={() => action.run(() => save(!editing && typeof tested !== "object"))}>
         <div className="modal-body stack">
           <div className="address stack">
             {fields ? (
               <TargetFields
                 target={fields}
                 secrets={secrets}
-                origin={editing ? "saved" : parsed.value ? "url" : "blank"}
+                origin={pasted ? "url" : editing ? "saved" : "blank"}
                 onTarget={untested(setFields)}
                 onSecrets={untested(setSecrets)}
               />
@@ -154,17 +154,19 @@ export function ConnectionDialog({ editing }: { editing?: Connection }) {
               {fields ? t.form.useUrl : t.form.useFields}
             </Button>
           </div>
-          {target?.engine === "sqlserver" && (
-            <Notice tone="warn">{t.form.sqlServerUnverified}</Notice>
-          )}
-          <TextField
-            label={t.form.name}
-            data-autofocus
-            placeholder={target && suggestedName(target)}
-            value={name}
-            onChange={setName}
-          />
-          <RulesFields rules={rules} notes={notes} onRules={setRules} onNotes={setNotes} />
+          <div className="stack">
+            {target?.engine === "sqlserver" && (
+              <Notice tone="warn">{t.form.sqlServerUnverified}</Notice>
+            )}
+            <TextField
+              label={t.form.name}
+              data-autofocus
+              placeholder={target && suggestedName(target)}
+              value={name}
+              onChange={setName}
+            />
+            <RulesFields rules={rules} notes={notes} onRules={setRules} onNotes={setNotes} />
+          </div>
         </div>
         <div className="modal-outcome">
           {action.busy && <Busy>{t.form.testing}</Busy>}
@@ -193,7 +195,7 @@ export function ConnectionDialog({ editing }: { editing?: Connection }) {
             {t.form.save}
           </Button>
         </footer>
-      </form>
+      </Form>
     </Modal>
   );
 }

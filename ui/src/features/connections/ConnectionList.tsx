@@ -13,10 +13,21 @@ export function ConnectionList({ current }: { current: string }) {
   return (
     <nav className="connections" aria-label={t.connection.title}>
       <div className="heading">
-        <h2>{t.connection.title}</h2>
+        <h2 className="clip grow">{t.connection.title}</h2>
+        <IconButton
+          icon="import"
+          label={t.exchange.importTitle}
+          onClick={() => openDialog({ kind: "import" })}
+        />
+        <IconButton
+          icon="export"
+          label={t.exchange.exportTitle}
+          onClick={() => openDialog({ kind: "export" })}
+        />
         <IconButton
           icon="plus"
           label={t.connection.add}
+          shortcut="connection"
           onClick={() => openDialog({ kind: "connection" })}
         />
       </div>

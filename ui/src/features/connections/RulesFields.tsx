@@ -7,6 +7,7 @@ import {
   Field,
   Fold,
   Input,
+  Question,
   Select,
   SelectField,
   TextField,
@@ -32,41 +33,35 @@ export function RulesFields({ rules, notes, onRules, onNotes }: Props) {
 
   return (
     <>
-      <fieldset className="question">
-        <legend>{t.form.isProduction}</legend>
-        <div className="fields">
+      <Question text={t.form.isProduction}>
+        <Check
+          group="production"
+          label={t.form.notProduction}
+          hint={t.form.notProductionHint}
+          checked={!rules.production}
+          onChange={() => edit({ production: false })}
+        />
+        <Check
+          group="production"
+          className="grave"
+          label={t.form.production}
+          hint={t.form.productionHint}
+          checked={rules.production}
+          onChange={() => edit({ production: true })}
+        />
+      </Question>
+      <Question text={t.form.share}>
+        {(["none", "all"] as const).map((sharing) => (
           <Check
-            group="production"
-            label={t.form.notProduction}
-            hint={t.form.notProductionHint}
-            checked={!rules.production}
-            onChange={() => edit({ production: false })}
+            key={sharing}
+            group="sharing"
+            label={t.form.shares[sharing]}
+            hint={t.status.sharingHints[sharing]}
+            checked={rules.sharing === sharing}
+            onChange={() => edit({ sharing })}
           />
-          <Check
-            group="production"
-            className="grave"
-            label={t.form.production}
-            hint={t.form.productionHint}
-            checked={rules.production}
-            onChange={() => edit({ production: true })}
-          />
-        </div>
-      </fieldset>
-      <fieldset className="question">
-        <legend>{t.form.share}</legend>
-        <div className="fields">
-          {(["none", "all"] as const).map((sharing) => (
-            <Check
-              key={sharing}
-              group="sharing"
-              label={t.form.shares[sharing]}
-              hint={t.status.sharingHints[sharing]}
-              checked={rules.sharing === sharing}
-              onChange={() => edit({ sharing })}
-            />
-          ))}
-        </div>
-      </fieldset>
+        ))}
+      </Question>
       <div>
         <Fold title={t.form.more} summary={summary.filter(Boolean).join(" · ")}>
           <SelectField

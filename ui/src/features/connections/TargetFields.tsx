@@ -24,12 +24,16 @@ const NEW_SSH: Ssh = {
 
 function SecretField({ which, label, ...form }: Props & { which: keyof Secrets; label: string }) {
   const value = form.secrets[which];
+  const untouched = {
+    saved: t.form.secretKept,
+    url: which === "password" ? t.form.passwordFromUrl : undefined,
+    blank: undefined,
+  };
   return (
     <TextField
       type="password"
       label={label}
-      placeholder={form.origin === "saved" && value === null ? t.form.secretKept : undefined}
-      hint={form.origin === "url" && which === "password" && t.form.passwordFromUrl}
+      placeholder={value === null ? untouched[form.origin] : undefined}
       value={value}
       onChange={(text) => form.onSecrets({ ...form.secrets, [which]: text })}
     />

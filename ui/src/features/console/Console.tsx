@@ -7,6 +7,7 @@ import { t } from "../../messages";
 import { Button } from "../../parts/Button";
 import { Busy, Empty } from "../../parts/Notice";
 import { Pane } from "../../parts/Pane";
+import { keysOf, RUN_KEYS, type Shortcut, useShortcut } from "../../parts/shortcuts";
 import { recall, remember } from "../../state/remembered";
 import { useStore } from "../../state/store";
 import { useWorkspace } from "../frame/workspace";
@@ -31,6 +32,7 @@ export function Console() {
   const tab = consoleOf(connection.id);
   const { job, last } = useStore(tab.runner.state);
   const host = useRef<HTMLDivElement>(null);
+  const results = useRef<HTMLElement>(null);
   const [view, setView] = useState<EditorView>();
   const [hasSelection, setHasSelection] = useState(false);
 
@@ -42,6 +44,9 @@ export function Console() {
   }
   const runByKey = useEffectEvent(run);
 
+  useShortcut("editor", () => view?.focus());
+  useShortcut("results", () => results.current?.querySelector<HTMLElement>("[role=grid]")?.focus());
+
   useEffect(() => {
     const editor = new EditorView({
       parent: host.current as HTMLElement,
@@ -49,6 +54,7 @@ export function Console() {
       extensions: [
         keymap.of([{ key: "Mod-Enter", run: () => runByKey(false), shift: () => runByKey(true) }]),
         editing,
+        keymap.of([{ key: "Escape", run: () => consoleOf(connection.id).runner.cancel() }]),
         languageSlot.of([]),
         EditorView.updateListener.of(({ docChanged, state }) => {
           if (docChanged) remember(`sql:${connection.id}`, state.sliceDoc());
@@ -57,6 +63,7 @@ export function Console() {
       ],
     });
     setView(editor);
+    if (document.activeElement === document.body) editor.focus();
     consoleOf(connection.id).insert = (sql) => append(editor, sql);
     return () => editor.destroy();
   }, [connection.id]);
@@ -77,11 +84,11 @@ export function Console() {
         <div className="bar">
           <Button look="primary" icon="play" disabled={!!job} onClick={() => run(false)}>
             {t.editor.run}
-            <kbd>{t.editor.runKeys}</kbd>
+            <kbd>{RUN_KEYS.all}</kbd>
           </Button>
           <Button
             look="quiet"
-            title={t.editor.runSelectionKeys}
+            title={RUN_KEYS.selection}
             disabled={!!job || !hasSelection}
             onClick={() => run(true)}
           >
@@ -95,7 +102,12 @@ export function Console() {
         </div>
         <div className="editor" ref={host} />
       </Pane>
-      <section className="console-results" aria-label={t.results.label} aria-busy={!!job}>
+      <section
+        ref={results}
+        className="console-results"
+        aria-label={t.results.label}
+        aria-busy={!!job}
+      >
         {job && <Busy>{t.results.running}</Busy>}
         {last && <Results key={last.id} run={last} />}
         {!job && !last && <Shortcuts />}
@@ -105,10 +117,16 @@ export function Console() {
 }
 
 function Shortcuts() {
+  const { all, selection, ...anywhere } = t.results.shortcuts;
+  const lines = [
+    [all, RUN_KEYS.all],
+    [selection, RUN_KEYS.selection],
+    ...Object.entries(anywhere).map(([name, does]) => [does, keysOf(name as Shortcut)]),
+  ];
   return (
     <Empty icon="table" title={t.results.empty}>
       <dl className="shortcuts">
-        {t.results.shortcuts.map(({ does, keys }) => (
+        {lines.map(([does, keys]) => (
           <div key={keys}>
             <dt>{does}</dt>
             <dd>

@@ -6,25 +6,31 @@ import { t } from "../../messages";
 import { Icon } from "../../parts/Icon";
 import { Empty, FailureNotice, Notice } from "../../parts/Notice";
 import { SqlText } from "../sql/SqlText";
+import { TrustOffer } from "../trust/TrustOffer";
 import { ResultTable } from "./ResultTable";
 import type { Run } from "./runs";
 
 type Page = { position: number; statement: Ran; result?: ResultSet };
 
-/** A page for each set of rows, and one for a statement that gave none. */
+/** A page for each set of rows and each count, and one for a statement that gave neither. */
 function pagesOf(statements: Ran[]): Page[] {
   return statements.flatMap((statement, index): Page[] => {
     const page = { position: index + 1, statement };
-    const withRows = statement.results.filter(({ columns }) => columns.length > 0);
-    return withRows.length > 0 ? withRows.map((result) => ({ ...page, result })) : [page];
+    const worthShowing = ({ columns, rows, affected }: ResultSet) =>
+      affected !== null || (statement.error ? rows : columns).length > 0;
+    const pages = statement.results.filter(worthShowing).map((result) => ({ ...page, result }));
+    return pages.length === 0 || statement.error ? [...pages, page] : pages;
   });
 }
 
+const hasGrid = (result?: ResultSet) => result !== undefined && result.columns.length > 0;
+const isFailure = ({ statement, result }: Page) => statement.error !== null && !result;
+
 /** The failure, or else the last rows, is what the person wants to see first. */
 function firstShown(pages: Page[]): number {
-  const failed = pages.findIndex(({ statement }) => statement.error);
+  const failed = pages.findIndex(isFailure);
   if (failed >= 0) return failed;
-  const withRows = pages.findLastIndex(({ result }) => result);
+  const withRows = pages.findLastIndex(({ result }) => hasGrid(result));
   return withRows >= 0 ? withRows : pages.length - 1;
 }
 
@@ -36,59 +42,68 @@ export function summarize({ results, error }: Ran): string {
   return rows ? t.results.rows(rows.length) : t.results.done;
 }
 
+function labelOf({ statement, result }: Page): string {
+  if (!result) return summarize(statement);
+  const { rows, affected } = result;
+  return hasGrid(result) ? t.results.rows(rows.length) : t.results.affected(affected ?? 0);
+}
+
 export function Results({ run }: { run: Run }) {
   const [pages] = useState(() => pagesOf(run.statements));
   const [shown, show] = useState(() => firstShown(pages));
-  const page = pages[shown];
+  const current = pages[shown];
 
   return (
     <div className="results">
       {pages.length > 1 && (
         <div className="result-tabs" role="tablist" aria-label={t.results.label}>
-          {pages.map(({ position, statement, result }, index) => (
+          {pages.map((page, index) => (
             <button
               // biome-ignore lint/suspicious/noArrayIndexKey: a page is known by its position.
               key={index}
               type="button"
               role="tab"
-              className={statement.error ? "failed" : undefined}
+              className={isFailure(page) ? "failed" : undefined}
               aria-selected={index === shown}
-              title={statement.sql.slice(0, 300)}
+              title={page.statement.sql.slice(0, 300)}
               onClick={() => show(index)}
             >
-              <b>{position}</b>
-              {result ? t.results.rows(result.rows.length) : summarize(statement)}
+              <b>{page.position}</b>
+              {labelOf(page)}
             </button>
           ))}
         </div>
       )}
       <FailureNotice failure={run.failure} />
-      {page && <ResultPage key={shown} page={page} run={run} />}
-      {!page && !run.failure && <Empty title={t.results.nothingRan} />}
+      {current && <ResultPage key={shown} page={current} run={run} />}
+      {!current && !run.failure && <Empty title={t.results.nothingRan} />}
     </div>
   );
 }
 
-function ResultPage({ page: { statement, result }, run }: { page: Page; run: Run }) {
+function ResultPage({ page, run }: { page: Page; run: Run }) {
+  const { statement, result } = page;
+  const { error, sql } = statement;
   const duration = t.results.duration(statement.duration_ms);
+  const held = error?.code === "gate.read_only" || error?.code === "gate.doubtful_read";
   return (
     <>
-      <FailureNotice failure={statement.error} />
+      <FailureNotice failure={error} actions={held && <TrustOffer place={run.place} sql={sql} />} />
       {statement.notices.length > 0 && <Notice tone="calm">{statement.notices.join("\n")}</Notice>}
-      {result ? (
+      {result && hasGrid(result) ? (
         <ResultTable place={run.place} tab={run.tab} statement={statement} result={result}>
           <span className="hint clip">{[duration, run.title].filter(Boolean).join(" · ")}</span>
         </ResultTable>
       ) : (
         <div className="result-plain">
-          {!statement.error && (
+          {!isFailure(page) && (
             <p className="row">
               <Icon name="check" />
-              {summarize(statement)}
+              {labelOf(page)}
               <span className="hint">{duration}</span>
             </p>
           )}
-          <SqlText sql={statement.sql} />
+          <SqlText sql={sql} fault={error?.position} />
         </div>
       )}
     </>

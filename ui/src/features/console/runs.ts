@@ -34,9 +34,11 @@ export class Runner {
     return this.#run({ place, title }, job, start);
   }
 
+  /** Returns whether anything was running. */
   cancel() {
     const { job } = this.state.get();
     if (job) call("cancel", { job }).catch(report);
+    return job !== undefined;
   }
 
   async #run(

@@ -6,6 +6,7 @@ import { Button } from "../../parts/Button";
 import { Icon } from "../../parts/Icon";
 import { Empty, FailureNotice } from "../../parts/Notice";
 import { Pane } from "../../parts/Pane";
+import { useShortcut } from "../../parts/shortcuts";
 import { change, useOverview } from "../../state/overview";
 import { problem } from "../../state/problem";
 import { useRemembered } from "../../state/remembered";
@@ -15,11 +16,14 @@ import { Chat } from "../chat/Chat";
 import { ConnectionDialog } from "../connections/ConnectionDialog";
 import { ConnectionList } from "../connections/ConnectionList";
 import { Console } from "../console/Console";
+import { ExportDialog } from "../exchange/ExportDialog";
+import { ImportDialog } from "../exchange/ImportDialog";
 import { Confirmations } from "../proposals/Confirmations";
 import { SchemaPanel } from "../schema/SchemaPanel";
 import { SettingsDialog } from "../settings/SettingsDialog";
 import { ProviderContext, useLoadProvider } from "../status/provider";
 import { StatusBar } from "../status/StatusBar";
+import { ReadinessDialog, TrustDialog } from "../trust/TrustDialog";
 import { dialog, openDialog } from "./dialogs";
 import { Toolbar } from "./Toolbar";
 import { useTheme } from "./theme";
@@ -32,6 +36,9 @@ export function App() {
   const workspace = useLoadWorkspace(connection);
   const provider = useLoadProvider(settings.provider);
   useTheme(settings.theme);
+  useShortcut("connection", () => openDialog({ kind: "connection" }));
+  useShortcut("log", () => openDialog({ kind: "audit" }));
+  useShortcut("settings", () => openDialog({ kind: "settings" }));
 
   return (
     <WorkspaceContext value={workspace}>
@@ -57,7 +64,7 @@ function Panes({ id }: { id: string }) {
         name="sidebar"
         label={t.frame.resizeSidebar}
         side="left"
-        size={{ least: 14, usual: 19, most: 30 }}
+        size={{ least: 14, usual: 18, most: 30 }}
       >
         <aside className="sidebar">
           <ConnectionList current={id} />
@@ -81,9 +88,14 @@ function Welcome() {
   return (
     <Empty icon="database" title={t.frame.welcome}>
       <p>{t.frame.welcomeHint}</p>
-      <Button look="primary" icon="plus" onClick={() => openDialog({ kind: "connection" })}>
-        {t.connection.add}
-      </Button>
+      <div className="row">
+        <Button look="primary" icon="plus" onClick={() => openDialog({ kind: "connection" })}>
+          {t.connection.add}
+        </Button>
+        <Button icon="import" onClick={() => openDialog({ kind: "import" })}>
+          {t.exchange.importTitle}
+        </Button>
+      </div>
     </Empty>
   );
 }
@@ -120,6 +132,14 @@ function OpenDialog() {
       return <SettingsDialog />;
     case "audit":
       return <AuditDialog />;
+    case "readiness":
+      return <ReadinessDialog />;
+    case "trust":
+      return <TrustDialog place={open.place} doubts={open.doubts} />;
+    case "import":
+      return <ImportDialog />;
+    case "export":
+      return <ExportDialog />;
     default:
       return null;
   }

@@ -3,6 +3,7 @@ import logo from "../../../../src-tauri/icons/icon.svg";
 import { t } from "../../messages";
 import { Button, IconButton } from "../../parts/Button";
 import { Icon } from "../../parts/Icon";
+import { keysOf } from "../../parts/shortcuts";
 import { useOverview } from "../../state/overview";
 import { reviewAll } from "../proposals/asking";
 import { openDialog } from "./dialogs";
@@ -46,11 +47,27 @@ export function Toolbar() {
           {t.frame.waiting(waiting.length)}
         </Button>
       )}
-      <Button look="quiet" icon="log" onClick={() => openDialog({ kind: "audit" })}>
+      {workspace && (
+        <Button
+          look="quiet"
+          icon="shield"
+          title={t.trust.readinessHint}
+          onClick={() => openDialog({ kind: "readiness" })}
+        >
+          {t.trust.readiness}
+        </Button>
+      )}
+      <Button
+        look="quiet"
+        title={keysOf("log")}
+        icon="log"
+        onClick={() => openDialog({ kind: "audit" })}
+      >
         {t.audit.title}
       </Button>
       <IconButton
         icon="settings"
+        shortcut="settings"
         label={t.settings.title}
         onClick={() => openDialog({ kind: "settings" })}
       />

@@ -1,8 +1,10 @@
-import type { Connection } from "../../api/bindings";
+import type { Connection, Doubt, Place } from "../../api/bindings";
 import { Store } from "../../state/store";
 
 export type Dialog =
-  { kind: "connection"; connection?: Connection } | { kind: "settings" } | { kind: "audit" };
+  | { kind: "connection"; connection?: Connection }
+  | { kind: "trust"; place: Place; doubts: Doubt[] }
+  | { kind: "settings" | "audit" | "readiness" | "import" | "export" };
 
 export const dialog = new Store<Dialog | null>(null);
 

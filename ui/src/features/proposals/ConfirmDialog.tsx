@@ -11,6 +11,7 @@ import { Modal } from "../../parts/Modal";
 import { Busy, FailureNotice } from "../../parts/Notice";
 import { report } from "../../state/problem";
 import { refreshCatalog } from "../schema/catalog";
+import { TrustOffer } from "../trust/TrustOffer";
 import type { Asking } from "./asking";
 import { isOpen, useProposal } from "./live";
 import { ProposalFacts } from "./ProposalFacts";
@@ -31,6 +32,9 @@ export function ConfirmDialog({ proposal, answer }: Asking) {
   const own = proposal.caller.kind === "person";
   const waiting = now.status === "waiting" && !executing.busy;
   const over = !isOpen(now) && !executing.busy;
+  const [first, ...others] = proposal.statements;
+  const held =
+    manner.kind !== "batch" && others.length === 0 && first?.verdict.verdict !== "read" && first;
 
   async function execute() {
     const outcome = await call("confirm", { id, seal, acknowledged });
@@ -72,7 +76,12 @@ export function ConfirmDialog({ proposal, answer }: Asking) {
       onClose={close}
     >
       <div className="modal-body stack">
-        <ProposalFacts proposal={proposal} ran={now.status === "rolled_back" ? [] : now.ran} />
+        <ProposalFacts proposal={proposal} outcome={over ? now : undefined} />
+        {waiting && held && (
+          <div className="row">
+            <TrustOffer place={proposal.place} sql={held.sql} />
+          </div>
+        )}
       </div>
       <div className="modal-outcome stack">
         {over && <Outcome proposal={now} />}
@@ -87,7 +96,7 @@ export function ConfirmDialog({ proposal, answer }: Asking) {
         )}
         {waiting && production && (
           <Check
-            className="acknowledge"
+            className="acknowledge grave"
             label={t.proposal.acknowledge(proposal.connection_name)}
             checked={acknowledged}
             onChange={(checked) => armed && setAcknowledged(checked)}

@@ -1,26 +1,20 @@
-import { useState } from "react";
 import { call } from "../../api/backend";
 import { t } from "../../messages";
 import { Button } from "../../parts/Button";
 import { FailureNotice } from "../../parts/Notice";
 import { report } from "../../state/problem";
-import { ResultTable } from "../console/ResultTable";
 import { askPerson } from "./asking";
 import { useProposal } from "./live";
-import { Outcome, TimeLeft } from "./parts";
+import { Outcome, Returned, TimeLeft } from "./parts";
 
 export function ProposalCard({ id }: { id: string }) {
-  const [current, setCurrent] = useState(id);
-  return <Card key={current} id={current} onReopened={setCurrent} />;
-}
-
-function Card({ id, onReopened }: { id: string; onReopened: (id: string) => void }) {
-  const { value: proposal, failure } = useProposal(id);
+  const { value: proposal, failure, reload } = useProposal(id);
   if (!proposal) return <FailureNotice failure={failure} />;
+  if (proposal.reopened_as) return <ProposalCard id={proposal.reopened_as} />;
 
   async function reopen() {
     const fresh = await call("reopen", { id });
-    onReopened(fresh.id);
+    reload();
     await askPerson(fresh);
   }
 
@@ -35,13 +29,13 @@ function Card({ id, onReopened }: { id: string; onReopened: (id: string) => void
   const again = proposal.status === "expired" && (
     <Button onClick={() => reopen().catch(report)}>{t.proposal.reopen}</Button>
   );
-  const read = proposal.manner.kind === "read" ? proposal.ran[0] : undefined;
 
   return (
     <div className="proposal-card">
-      {read?.results[0] && (
-        <ResultTable place={proposal.place} statement={read} result={read.results[0]} />
-      )}
+      {proposal.ran.map((statement, index) => (
+        // biome-ignore lint/suspicious/noArrayIndexKey: a statement is known by its position.
+        <Returned key={index} proposal={proposal} statement={statement} />
+      ))}
       <Outcome proposal={proposal} actions={review || again} />
     </div>
   );

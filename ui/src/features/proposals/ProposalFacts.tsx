@@ -1,5 +1,5 @@
 import { use } from "react";
-import type { Caller, Proposal, Ran } from "../../api/bindings";
+import type { Caller, Proposal } from "../../api/bindings";
 import { t } from "../../messages";
 import { Notice } from "../../parts/Notice";
 import { summarize } from "../console/Results";
@@ -7,6 +7,7 @@ import { sameScope, scopeName, WorkspaceContext } from "../frame/workspace";
 import { Badge } from "../sql/Badge";
 import { hasHidden, Revealed } from "../sql/Revealed";
 import { SqlText } from "../sql/SqlText";
+import { Returned } from "./parts";
 
 function callerName(caller: Caller): string {
   if (caller.kind === "agent") return t.proposal.agent(caller.client, caller.project);
@@ -19,8 +20,15 @@ function mannerOf({ manner, warnings }: Proposal): string {
   return t.proposal.manners[qualified ? "batchWithWarnings" : manner.kind];
 }
 
-/** What would run, where, and for whom. `ran` adds what each statement came to. */
-export function ProposalFacts({ proposal, ran }: { proposal: Proposal; ran: Ran[] }) {
+/** A count is left out once it has been rolled back. */
+function fateOf({ ran, status }: Proposal, index: number): string {
+  const statement = ran[index];
+  if (!statement) return t.proposal.notRun;
+  return status === "rolled_back" && !statement.error ? t.proposal.undone : summarize(statement);
+}
+
+/** What would run, where, and for whom. `outcome` adds what each statement came to. */
+export function ProposalFacts({ proposal, outcome }: { proposal: Proposal; outcome?: Proposal }) {
   const { place, statements, reason } = proposal;
   const editor = use(WorkspaceContext);
   const elsewhere =
@@ -71,7 +79,7 @@ export function ProposalFacts({ proposal, ran }: { proposal: Proposal; ran: Ran[
             </Notice>
           ),
       )}
-      <ol className="statements">
+      <ol className="statements as-read">
         {statements.map(({ sql, verdict }, index) => (
           // biome-ignore lint/suspicious/noArrayIndexKey: a statement is known by its position.
           <li key={index} className="sql-block">
@@ -79,12 +87,15 @@ export function ProposalFacts({ proposal, ran }: { proposal: Proposal; ran: Ran[
               <b>{t.proposal.position(index + 1, statements.length)}</b>
               <Badge verdict={verdict} />
               <span className="hint grow">{verdict.message}</span>
-              <span className="hint fixed">
-                {ran[index] ? summarize(ran[index]) : t.proposal.lines(sql.split("\n").length)}
+              <span className={outcome?.ran[index]?.error ? "tag bad" : "hint fixed"}>
+                {outcome?.ran.length
+                  ? fateOf(outcome, index)
+                  : t.proposal.lines(sql.split("\n").length)}
               </span>
             </div>
             {/* Not coloured: a highlighter could dim as a comment what the engine would run. */}
-            <SqlText sql={sql} />
+            <SqlText sql={sql} fault={verdict.doubtful ? verdict.position : undefined} />
+            {outcome && <Returned proposal={outcome} statement={outcome.ran[index]} />}
           </li>
         ))}
       </ol>

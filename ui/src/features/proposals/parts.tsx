@@ -1,9 +1,10 @@
 import "./proposals.css";
 
 import { useEffect, useState } from "react";
-import type { Proposal, Status } from "../../api/bindings";
+import type { Proposal, Ran, Status } from "../../api/bindings";
 import { t } from "../../messages";
 import { Notice, type Tone } from "../../parts/Notice";
+import { ResultTable } from "../console/ResultTable";
 
 const TONES: Record<Status, Tone> = {
   waiting: "warn",
@@ -28,6 +29,25 @@ export function TimeLeft({ until }: { until: number }) {
     <span className="hint time-left" role="timer">
       {t.proposal.timeLeft(seconds)}
     </span>
+  );
+}
+
+/** The server's notices, and the rows of a statement that took effect. */
+export function Returned({ proposal, statement }: { proposal: Proposal; statement?: Ran }) {
+  if (!statement) return null;
+  const results = proposal.status === "committed" ? statement.results : [];
+  const again = proposal.manner.kind === "read" ? statement : undefined;
+  return (
+    <>
+      {statement.notices.length > 0 && <Notice tone="calm">{statement.notices.join("\n")}</Notice>}
+      {results.map(
+        (result, index) =>
+          result.columns.length > 0 && (
+            // biome-ignore lint/suspicious/noArrayIndexKey: a result is known by its position.
+            <ResultTable key={index} place={proposal.place} statement={again} result={result} />
+          ),
+      )}
+    </>
   );
 }
 

@@ -1,10 +1,10 @@
 import "./schema.css";
 
-import { useMemo, useState } from "react";
+import { useMemo } from "react";
 import { useCall } from "../../api/useCall";
 import { t } from "../../messages";
 import { Button, IconButton } from "../../parts/Button";
-import { FilterInput, Select } from "../../parts/fields";
+import { Select } from "../../parts/fields";
 import { Busy, FailureNotice } from "../../parts/Notice";
 import { remember } from "../../state/remembered";
 import { openDialog } from "../frame/dialogs";
@@ -56,7 +56,6 @@ function ScopePicker() {
 
 export function SchemaPanel() {
   const { connection, place, server, objects, defaultSchema } = useWorkspace();
-  const [filter, setFilter] = useState("");
   const only = connection.target.engine === "mysql" ? defaultSchema : place.scope.schema;
   const shown = useMemo(
     () => objects.value?.filter(({ schema }) => !only || schema === only),
@@ -69,7 +68,7 @@ export function SchemaPanel() {
   return (
     <section className="schema" aria-label={t.schema.title} aria-busy={loading}>
       <div className="heading">
-        <h2>{t.schema.title}</h2>
+        <h2 className="grow">{t.schema.title}</h2>
         <IconButton icon="refresh" label={t.common.refresh} onClick={refresh} />
       </div>
       {connection.target.engine !== "sqlite" && <ScopePicker />}
@@ -85,12 +84,7 @@ export function SchemaPanel() {
         }
       />
       {!shown && loading && <Busy>{t.connection.connecting}</Busy>}
-      {shown && !failure && (
-        <>
-          <FilterInput label={t.schema.filter} value={filter} onChange={setFilter} />
-          <SchemaTree key={place.scope.database} objects={shown} filter={filter} />
-        </>
-      )}
+      {shown && !failure && <SchemaTree key={place.scope.database} objects={shown} />}
     </section>
   );
 }

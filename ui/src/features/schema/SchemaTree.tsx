@@ -11,8 +11,10 @@ import {
 import { asFailure, call } from "../../api/backend";
 import type { CatalogObject } from "../../api/bindings";
 import { t } from "../../messages";
+import { FilterInput } from "../../parts/fields";
 import { Icon } from "../../parts/Icon";
-import { clamp } from "../../parts/keys";
+import { clamp, isComposing } from "../../parts/keys";
+import { keysOf, useShortcut } from "../../parts/shortcuts";
 import { openRows } from "../console/consoles";
 import { useWorkspace } from "../frame/workspace";
 import { hasRows } from "./catalog";
@@ -20,10 +22,12 @@ import { objectKey, type TreeRow, type TreeState, treeRows } from "./treeRows";
 
 const ROW_HEIGHT = 24;
 
-export function SchemaTree({ objects, filter }: { objects: CatalogObject[]; filter: string }) {
+export function SchemaTree({ objects }: { objects: CatalogObject[] }) {
   const { place, defaultSchema } = useWorkspace();
   const id = useId();
   const scroller = useRef<HTMLDivElement>(null);
+  const filterBox = useRef<HTMLInputElement>(null);
+  const [filter, setFilter] = useState("");
   const [toggled, setToggled] = useState<TreeState["toggled"]>(new Map());
   const [described, setDescribed] = useState<TreeState["described"]>(new Map());
   const [activeKey, setActiveKey] = useState<string>();
@@ -86,50 +90,77 @@ export function SchemaTree({ objects, filter }: { objects: CatalogObject[]; filt
     action();
   }
 
+  useShortcut("tables", () => {
+    filterBox.current?.focus();
+    filterBox.current?.select();
+  });
+
+  function onFilterKey(event: KeyboardEvent) {
+    if (isComposing(event) || !["Enter", "ArrowDown"].includes(event.key)) return;
+    event.preventDefault();
+    const wanted = filter.trim().toLowerCase();
+    const exact = rows.findIndex(({ object }) => object?.name.toLowerCase() === wanted);
+    const best = exact >= 0 ? exact : rows.findIndex(({ object }) => object);
+    const row = rows[best];
+    if (event.key === "ArrowDown") scroller.current?.focus();
+    else if (row) activate(row);
+    goTo(best);
+  }
+
   return (
-    <div
-      ref={scroller}
-      className="tree"
-      role="tree"
-      tabIndex={0}
-      aria-label={t.schema.title}
-      aria-activedescendant={active < 0 ? undefined : `${id}-${active}`}
-      onKeyDown={onKeyDown}
-      onFocus={() => active < 0 && setActiveKey(rows[0]?.key)}
-    >
-      {rows.length === 0 && (
-        <p className="hint pad">{filter ? t.common.noMatch : t.schema.empty}</p>
-      )}
-      <div className="tree-sheet" style={{ height: list.getTotalSize() }}>
-        {list.getVirtualItems().map(({ index, start }) => {
-          const row = rows[index] as TreeRow;
-          return (
-            // biome-ignore lint/a11y/useFocusableInteractive: the tree keeps the focus.
-            // biome-ignore lint/a11y/useKeyWithClickEvents: the tree takes the keys.
-            <div
-              key={row.key}
-              id={`${id}-${index}`}
-              className={row.open === undefined && !row.object ? "tree-row leaf" : "tree-row"}
-              role="treeitem"
-              aria-level={row.depth + 1}
-              aria-expanded={row.open}
-              aria-selected={index === active}
-              title={row.hint}
-              style={{ top: start, paddingLeft: row.depth * 12 }}
-              onClick={({ target }) => {
-                setActiveKey(row.key);
-                if ((target as Element).closest(".twisty")) toggle(row);
-                else activate(row);
-              }}
-            >
-              <span className="twisty">{row.open !== undefined && <Icon name="chevron" />}</span>
-              {row.icon && <Icon name={row.icon} />}
-              <span className="tree-label clip">{row.label}</span>
-              <span className="tree-detail clip">{row.detail}</span>
-            </div>
-          );
-        })}
+    <>
+      <FilterInput
+        ref={filterBox}
+        label={t.schema.filter}
+        title={keysOf("tables")}
+        value={filter}
+        onChange={setFilter}
+        onKeyDown={onFilterKey}
+      />
+      <div
+        ref={scroller}
+        className="tree"
+        role="tree"
+        tabIndex={0}
+        aria-label={t.schema.title}
+        aria-activedescendant={active < 0 ? undefined : `${id}-${active}`}
+        onKeyDown={onKeyDown}
+        onFocus={() => active < 0 && setActiveKey(rows[0]?.key)}
+      >
+        {rows.length === 0 && (
+          <p className="hint pad">{filter ? t.common.noMatch : t.schema.empty}</p>
+        )}
+        <div className="tree-sheet" style={{ height: list.getTotalSize() }}>
+          {list.getVirtualItems().map(({ index, start }) => {
+            const row = rows[index] as TreeRow;
+            return (
+              // biome-ignore lint/a11y/useFocusableInteractive: the tree keeps the focus.
+              // biome-ignore lint/a11y/useKeyWithClickEvents: the tree takes the keys.
+              <div
+                key={row.key}
+                id={`${id}-${index}`}
+                className={row.open === undefined && !row.object ? "tree-row leaf" : "tree-row"}
+                role="treeitem"
+                aria-level={row.depth + 1}
+                aria-expanded={row.open}
+                aria-selected={index === active}
+                title={row.hint}
+                style={{ top: start, paddingLeft: row.depth * 12 }}
+                onClick={({ target }) => {
+                  setActiveKey(row.key);
+                  if ((target as Element).closest(".twisty")) toggle(row);
+                  else activate(row);
+                }}
+              >
+                <span className="twisty">{row.open !== undefined && <Icon name="chevron" />}</span>
+                {row.icon && <Icon name={row.icon} />}
+                <span className="tree-label clip">{row.label}</span>
+                <span className="tree-detail clip">{row.detail}</span>
+              </div>
+            );
+          })}
+        </div>
       </div>
-    </div>
+    </>
   );
 }

@@ -26,9 +26,33 @@ function highlight(sql: string, engine: Engine): ReactNode[] {
   return parts;
 }
 
-/** With no engine it is not coloured. */
-export const SqlText = memo(({ sql, engine }: { sql: string; engine?: Engine }) => (
-  <pre className="sql-text">
-    {engine && sql.length <= LONGEST_HIGHLIGHTED ? highlight(sql, engine) : <Revealed text={sql} />}
-  </pre>
-));
+/** `at` is in characters, as Rust counts them. */
+function markFault(sql: string, at: number): ReactNode {
+  const before = [...sql.slice(0, 2 * at)].slice(0, at).join("");
+  const [word = ""] = sql.slice(before.length).match(/^(?:[\p{L}\p{N}_$.]+|.)/u) ?? [];
+  return (
+    <>
+      <Revealed text={before} />
+      <mark className="sql-fault">
+        <Revealed text={word} />
+      </mark>
+      <Revealed text={sql.slice(before.length + word.length)} />
+    </>
+  );
+}
+
+type Props = {
+  sql: string;
+  /** With none it is not coloured. */
+  engine?: Engine;
+  /** The position of a word to underline. */
+  fault?: number;
+};
+
+function draw({ sql, engine, fault }: Props): ReactNode {
+  if (fault !== undefined) return markFault(sql, fault);
+  if (engine && sql.length <= LONGEST_HIGHLIGHTED) return highlight(sql, engine);
+  return <Revealed text={sql} />;
+}
+
+export const SqlText = memo((props: Props) => <pre className="sql-text">{draw(props)}</pre>);

@@ -1,5 +1,5 @@
 import type { Status } from "../../api/bindings";
-import { count, keys } from "./words";
+import { count } from "./words";
 
 export const chat = {
   title: "Assistant",
@@ -20,12 +20,9 @@ export const chat = {
   question: "Message to the assistant",
   placeholder: "Ask a question, or describe a change",
   hint: "@ names a table",
-  focusKeys: keys.chat,
   tables: "Tables",
   send: "Send",
   stop: "Stop",
-  working: "Working…",
-  stopped: "Stopped.",
   image: (description: string) => `[image not loaded${description && `: ${description}`}]`,
   tools: {
     list_connections: "Listed connections",
@@ -38,11 +35,15 @@ export const chat = {
     propose_write: "Proposed a change",
     proposal_status: "Checked a proposal",
   } as Record<string, string>,
+  held: "Held",
+  runOnce: "Run once…",
   given: (rows: number, values: boolean) =>
     `${count(rows, "row")}, values ${values ? "shared" : "withheld"}`,
   givenHint: "What the model was given",
   shareOnce: "Share this result once",
   shared: "You shared a result with the model for one turn.",
+  trimmed: (items: number) =>
+    `This conversation is long, so the model was not given its first ${count(items, "item")}.`,
 };
 
 export const proposal = {
@@ -69,6 +70,8 @@ export const proposal = {
   elsewhere: (editor: string) => `This is not where your editor is. The editor is on ${editor}.`,
   hidden: "The text has invisible or direction-changing characters. They are shown as U+ codes.",
   lines: (lines: number) => count(lines, "line"),
+  notRun: "Not run",
+  undone: "Rolled back",
   timeLeft: (seconds: number) =>
     `${Math.floor(seconds / 60)}:${String(seconds % 60).padStart(2, "0")} left`,
   note: "Note to send if you cancel (optional)",

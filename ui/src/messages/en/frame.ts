@@ -2,12 +2,15 @@ import type { Policy, Provider, ProviderState, Sharing, Theme } from "../../api/
 import { count } from "./words";
 
 export const common = {
+  all: "All",
   cancel: "Cancel",
   close: "Close",
   copy: "Copy",
   copied: "Copied",
   retry: "Try again",
   loading: "Loading…",
+  working: "Working…",
+  pick: "Choose for Sluice",
   browse: "Browse…",
   refresh: "Refresh",
   noMatch: "Nothing matches.",

@@ -1,5 +1,5 @@
 import type { Effect, ObjectKind } from "../../api/bindings";
-import { count, keys, number } from "./words";
+import { count, number } from "./words";
 
 export const schema = {
   title: "Schema",
@@ -9,7 +9,6 @@ export const schema = {
   noDatabase: "No database",
   allSchemas: "All schemas",
   empty: "No tables here yet.",
-  openRows: (name: string) => `Show the rows of ${name}`,
   partitions: (parts: number) => count(parts, "partition"),
   estimate: (rows: number) => rows.toLocaleString("en", { notation: "compact" }),
   primaryKey: "Primary key",
@@ -31,22 +30,22 @@ export const editor = {
   label: "SQL editor",
   placeholder: "Write SQL, or open a table on the left",
   run: "Run",
-  runKeys: keys.runAll,
   runSelection: "Run selection",
-  runSelectionKeys: keys.runSelection,
 };
 
 export const results = {
   label: "Results",
   empty: "Results appear here",
-  shortcuts: [
-    { does: "Run everything", keys: keys.runAll },
-    { does: "Run the selection", keys: keys.runSelection },
-    { does: "Ask the assistant", keys: keys.chat },
-  ],
+  shortcuts: {
+    all: "Run everything",
+    selection: "Run the selection",
+    tables: "Open a table",
+    editor: "Go to the editor",
+    results: "Go to the results",
+    chat: "Ask the assistant",
+  },
   running: "Running…",
   nothingRan: "Nothing ran.",
-  statement: (position: number) => `Statement ${position}`,
   rows: (rows: number) => count(rows, "row"),
   capped: (rows: number) => `First ${count(rows, "row")}; there are more`,
   loadAll: "Load all",

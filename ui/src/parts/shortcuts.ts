@@ -1,0 +1,46 @@
+import { useEffect, useEffectEvent } from "react";
+
+const apple = navigator.userAgent.includes("Mac");
+
+/** The keys that work anywhere in the window, each with Ctrl, or with ⌘ on a Mac. */
+const KEYS = { tables: "p", editor: "e", results: "j", connection: "n", log: "l", settings: "," };
+
+export type Shortcut = keyof typeof KEYS | "chat";
+
+/** The editor's own. */
+export const RUN_KEYS = apple
+  ? { all: "⌘↩", selection: "⇧⌘↩" }
+  : { all: "Ctrl+Enter", selection: "Ctrl+Shift+Enter" };
+
+export function keysOf(name: Shortcut): string {
+  if (name === "chat") return apple ? "⌃⌥A" : "Ctrl+Alt+A";
+  return (apple ? "⌘" : "Ctrl+") + KEYS[name].toUpperCase();
+}
+
+/** On a layout with no Latin letters, a key is known by its place. */
+function letterOf({ key, code }: KeyboardEvent): string {
+  return (/^[ -~]$/.test(key) ? key : code.replace("Key", "")).toLowerCase();
+}
+
+function isPressed(name: Shortcut, event: KeyboardEvent): boolean {
+  const { ctrlKey, metaKey, altKey, shiftKey, key } = event;
+  if (name !== "chat") {
+    return (apple ? metaKey : ctrlKey) && !altKey && !shiftKey && letterOf(event) === KEYS[name];
+  }
+  // On Windows, Ctrl+Alt is also AltGr, which types letters such as ą.
+  const typesLetter = navigator.userAgent.includes("Windows") && /^[ąáä]$/i.test(key);
+  return ctrlKey && altKey && letterOf(event) === "a" && !typesLetter;
+}
+
+/** Does nothing while a dialog is open. */
+export function useShortcut(name: Shortcut, act: () => void) {
+  const onKeyDown = useEffectEvent((event: KeyboardEvent) => {
+    if (!isPressed(name, event)) return;
+    event.preventDefault();
+    if (!document.querySelector("dialog[open]")) act();
+  });
+  useEffect(() => {
+    addEventListener("keydown", onKeyDown, true);
+    return () => removeEventListener("keydown", onKeyDown, true);
+  }, []);
+}
