@@ -85,9 +85,10 @@ impl Postgres {
         output_for(&mut self.psql_command(database), script)
     }
 
+    /// `database` may be a whole URL.
     pub fn psql_command(&self, database: &str) -> Command {
         let mut psql = self.client("psql", self.port);
-        psql.args(["-XqAt", "-v", "ON_ERROR_STOP=1"]).env("PGDATABASE", database);
+        psql.args(["-XqAt", "-v", "ON_ERROR_STOP=1", "-w", "-d", database]);
         psql
     }
 

@@ -120,7 +120,8 @@ impl std::fmt::Display for Target {
         if let Some(user) = &self.user {
             write!(f, "{user}@")?;
         }
-        let (open, close) = if self.host.contains(':') { ("[", "]") } else { ("", "") };
+        let is_ipv6 = self.host.contains(':') && !self.host.starts_with('/');
+        let (open, close) = if is_ipv6 { ("[", "]") } else { ("", "") };
         write!(f, "{open}{}{close}:{}/{database}", self.host, self.port_or_default())
     }
 }

@@ -188,7 +188,11 @@ fn set(draft: &mut Draft, meaning: Meaning, name: &str, value: &str) -> Result<(
         (Meaning::Database, _) => draft.target.database = text(),
         (Meaning::TlsMode, _) => draft.mode = Some(tls_mode(&word).ok_or_else(bad_value)?),
         (Meaning::Tls, _) => {
-            draft.encrypt = Some(encryption(draft, name, &word).ok_or_else(bad_value)?)
+            draft.encrypt = Some(encryption(draft, name, &word).ok_or_else(bad_value)?);
+            // TLS from the first byte, which is another protocol than TLS on request.
+            if engine == Engine::SqlServer && word == "strict" {
+                draft.keep("encrypt", "strict");
+            }
         }
         (Meaning::RequireTls, _) if flag()? => {
             draft.encrypt = draft.encrypt.max(Some(TlsMode::Require))

@@ -55,6 +55,7 @@ pub(crate) async fn from_command(command: &str) -> Result<String> {
     };
     let status = status.map_err(|_| failed("printed something that is not text"))?;
     match printed.lines().next() {
+        _ if printed.len() as u64 == SIZE_LIMIT => Err(failed("printed too much for a password")),
         _ if !status.success() => Err(failed(&format!("failed with {status}"))),
         Some(password) if !password.is_empty() => Ok(password.to_owned()),
         _ => Err(failed("printed nothing")),

@@ -1,6 +1,7 @@
 //! A tunnel from a loopback port to the database, through an SSH server.
 
 mod host_key;
+mod known_hosts;
 mod login;
 
 use std::{net::SocketAddr, sync::Arc, time::Duration};

@@ -1,27 +1,20 @@
 //! TLS with the modes of psql.
 
+mod certificate;
+mod verifier;
+
 use std::sync::Arc;
 
 use rustls::{
-    CertificateError, ClientConfig, DigitallySignedStruct, RootCertStore, SignatureScheme,
-    client::{
-        danger::{HandshakeSignatureValid, ServerCertVerified, ServerCertVerifier},
-        verify_server_cert_signed_by_trust_anchor, verify_server_name,
-    },
-    crypto::{self, WebPkiSupportedAlgorithms, aws_lc_rs},
-    pki_types::{CertificateDer, PrivateKeyDer, ServerName, UnixTime, pem::PemObject},
-    server::ParsedCertificate,
+    AlertDescription as Alert, CertificateError, ClientConfig,
+    crypto::aws_lc_rs,
+    pki_types::{CertificateDer, PrivateKeyDer, pem::PemObject},
     sign::{CertifiedKey, SingleCertAndKey},
 };
 use sluice_types::{Code, Context, Error, Result, Tls, TlsMode};
-use x509_cert::{
-    Certificate,
-    der::{
-        Decode,
-        oid::db::{rfc4519::CN, rfc5280::ID_CE_SUBJECT_ALT_NAME},
-    },
-};
 
+pub(crate) use self::certificate::end_point_hash;
+use self::verifier::Verifier;
 use crate::paths::expand;
 
 /// Naming a CA makes `require` check the certificate against it.
@@ -77,141 +70,32 @@ fn certificates_in(file: &str) -> Result<Vec<CertificateDer<'static>>> {
 
 /// Why a handshake failed, in words for people.
 pub(crate) fn explain(cause: &std::io::Error) -> String {
-    match cause.get_ref().and_then(|inner| inner.downcast_ref()) {
-        Some(rustls::Error::InvalidCertificate(
-            CertificateError::UnknownIssuer | CertificateError::BadSignature,
+    let words = match cause.get_ref().and_then(|inner| inner.downcast_ref()) {
+        Some(rustls::Error::InvalidCertificate(flaw)) => match flaw {
+            CertificateError::UnknownIssuer | CertificateError::BadSignature => {
+                "the server's certificate is not signed by a trusted authority; give its CA file"
+            }
+            CertificateError::Expired | CertificateError::ExpiredContext { .. } => {
+                "the server's certificate has expired"
+            }
+            CertificateError::NotValidForName => "the server's certificate is for another host",
+            _ => return cause.to_string(),
+        },
+        Some(rustls::Error::AlertReceived(
+            Alert::BadCertificate
+            | Alert::CertificateExpired
+            | Alert::CertificateRequired
+            | Alert::CertificateRevoked
+            | Alert::CertificateUnknown
+            | Alert::DecryptError
+            | Alert::UnknownCA
+            | Alert::UnsupportedCertificate,
         )) => {
-            "the server's certificate is not signed by a trusted authority; give its CA file".into()
+            return format!(
+                "the server wants a client certificate that it trusts, with its key ({cause})"
+            );
         }
-        _ => cause.to_string(),
-    }
-}
-
-#[derive(Debug)]
-struct Verifier {
-    /// `None` accepts any certificate.
-    trusted: Option<Vec<CertificateDer<'static>>>,
-    check_name: bool,
-    algorithms: WebPkiSupportedAlgorithms,
-}
-
-type Checked<T> = std::result::Result<T, rustls::Error>;
-
-impl ServerCertVerifier for Verifier {
-    fn verify_server_cert(
-        &self,
-        presented: &CertificateDer<'_>,
-        intermediates: &[CertificateDer<'_>],
-        name: &ServerName<'_>,
-        _ocsp: &[u8],
-        now: UnixTime,
-    ) -> Checked<ServerCertVerified> {
-        let Some(trusted) = &self.trusted else { return Ok(ServerCertVerified::assertion()) };
-        if trusted.iter().any(|certificate| certificate == presented) {
-            // A self-signed certificate is usually marked as a CA, which no chain may end in.
-            check_dates(&decode(presented)?, now)?;
-        } else {
-            let mut roots = RootCertStore::empty();
-            roots.add_parsable_certificates(trusted.iter().map(|root| root.as_ref().into()));
-            let unknown_issuer = |cause| match cause {
-                rustls::Error::InvalidCertificate(CertificateError::Other(_))
-                    if is_self_signed(presented) =>
-                {
-                    CertificateError::UnknownIssuer.into()
-                }
-                other => other,
-            };
-            let parsed = ParsedCertificate::try_from(presented).map_err(unknown_issuer)?;
-            let algorithms = self.algorithms.all;
-            verify_server_cert_signed_by_trust_anchor(
-                &parsed,
-                &roots,
-                intermediates,
-                now,
-                algorithms,
-            )
-            .map_err(unknown_issuer)?;
-        }
-        if self.check_name && !has_only_common_name(presented, &name.to_str()) {
-            verify_server_name(&ParsedCertificate::try_from(presented)?, name)?;
-        }
-        Ok(ServerCertVerified::assertion())
-    }
-
-    fn verify_tls12_signature(
-        &self,
-        message: &[u8],
-        certificate: &CertificateDer<'_>,
-        signature: &DigitallySignedStruct,
-    ) -> Checked<HandshakeSignatureValid> {
-        if ParsedCertificate::try_from(certificate).is_err() {
-            return self.verify_with_bare_key(message, certificate, signature);
-        }
-        crypto::verify_tls12_signature(message, certificate, signature, &self.algorithms)
-    }
-
-    fn verify_tls13_signature(
-        &self,
-        message: &[u8],
-        certificate: &CertificateDer<'_>,
-        signature: &DigitallySignedStruct,
-    ) -> Checked<HandshakeSignatureValid> {
-        if ParsedCertificate::try_from(certificate).is_err() {
-            return self.verify_with_bare_key(message, certificate, signature);
-        }
-        crypto::verify_tls13_signature(message, certificate, signature, &self.algorithms)
-    }
-
-    fn supported_verify_schemes(&self) -> Vec<SignatureScheme> {
-        self.algorithms.supported_schemes()
-    }
-}
-
-impl Verifier {
-    /// For X.509 version 1, which `openssl x509 -req` long made and rustls does not parse.
-    fn verify_with_bare_key(
-        &self,
-        message: &[u8],
-        certificate: &CertificateDer<'_>,
-        signature: &DigitallySignedStruct,
-    ) -> Checked<HandshakeSignatureValid> {
-        let key = decode(certificate)?.tbs_certificate.subject_public_key_info.subject_public_key;
-        let schemes = self.algorithms.mapping.iter();
-        schemes
-            .filter(|(scheme, _)| *scheme == signature.scheme)
-            .flat_map(|(_, algorithms)| algorithms.iter())
-            .find(|way| {
-                way.verify_signature(key.raw_bytes(), message, signature.signature()).is_ok()
-            })
-            .map(|_| HandshakeSignatureValid::assertion())
-            .ok_or(CertificateError::BadSignature.into())
-    }
-}
-
-fn decode(certificate: &CertificateDer<'_>) -> Checked<Certificate> {
-    Certificate::from_der(certificate).map_err(|_| CertificateError::BadEncoding.into())
-}
-
-fn is_self_signed(certificate: &CertificateDer<'_>) -> bool {
-    decode(certificate).is_ok_and(|it| it.tbs_certificate.issuer == it.tbs_certificate.subject)
-}
-
-fn check_dates(certificate: &Certificate, now: UnixTime) -> Checked<()> {
-    let validity = certificate.tbs_certificate.validity;
-    if now.as_secs() < validity.not_before.to_unix_duration().as_secs() {
-        return Err(CertificateError::NotValidYet.into());
-    }
-    if now.as_secs() > validity.not_after.to_unix_duration().as_secs() {
-        return Err(CertificateError::Expired.into());
-    }
-    Ok(())
-}
-
-/// As in psql, a certificate with no alternative names is matched by its common name.
-fn has_only_common_name(certificate: &CertificateDer<'_>, host: &str) -> bool {
-    let Ok(Certificate { tbs_certificate: body, .. }) = decode(certificate) else { return false };
-    let mut extensions = body.extensions.iter().flatten();
-    let mut subject = body.subject.0.iter().flat_map(|part| part.0.iter());
-    !extensions.any(|extension| extension.extn_id == ID_CE_SUBJECT_ALT_NAME)
-        && subject.any(|it| it.oid == CN && it.value.value().eq_ignore_ascii_case(host.as_bytes()))
+        _ => return cause.to_string(),
+    };
+    words.to_owned()
 }

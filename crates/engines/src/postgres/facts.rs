@@ -107,7 +107,7 @@ impl Backend {
 
         self.skip_answers(before.len()).await?;
         if !after.is_empty() {
-            self.described(&mut Vec::new()).await?;
+            self.described().await?;
             self.skip_answers(after.len()).await?;
         }
         self.prepared_read().await

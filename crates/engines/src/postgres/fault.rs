@@ -1,7 +1,7 @@
 //! The server's errors and notices.
 
 use fallible_iterator::FallibleIterator;
-use postgres_protocol::message::backend::ErrorFields;
+use postgres_protocol::message::backend::{ErrorFields, NoticeResponseBody};
 use sluice_types::{Code, Error};
 
 /// What was under way, which decides whether an error's text can hold row values.
@@ -52,10 +52,6 @@ impl Fault {
         meaning(&self.state)
     }
 
-    pub fn notice(&self) -> String {
-        format!("{}: {}", self.severity, self.text())
-    }
-
     pub fn at(self, stage: Stage) -> Error {
         let code = match (self.state.as_str(), stage) {
             ("55P03", _) => {
@@ -80,6 +76,15 @@ impl Fault {
         }
         text
     }
+}
+
+pub(super) fn notice(body: &NoticeResponseBody) -> String {
+    let notice = Fault::new(body.fields());
+    format!("{}: {}", notice.severity, notice.text())
+}
+
+pub(super) fn refuses_a_transaction(error: &Error) -> bool {
+    error.meaning.as_deref() == Some(&meaning("25001"))
 }
 
 /// Whether the server ended the statement on request or at a time limit.

@@ -69,12 +69,13 @@ impl Line {
             return Poll::Ready(Ok(()));
         }
         let mut stream = Pin::new(stream);
+        // A failed write is left for the read to find, since the server may have said why it left.
         while !outbox.is_empty() {
-            let Poll::Ready(sent) = stream.as_mut().poll_write(context, outbox)? else { break };
-            outbox.advance(sent);
+            let Poll::Ready(sent) = stream.as_mut().poll_write(context, outbox) else { break };
+            outbox.advance(sent.unwrap_or(outbox.len()));
         }
         // TLS holds back what the socket would not take; being pending here is no reason not to read.
-        let _ = stream.as_mut().poll_flush(context)?;
+        let _ = stream.as_mut().poll_flush(context);
         if inbox.capacity() - inbox.len() < READ_SIZE / 8 {
             inbox.reserve(READ_SIZE);
         }

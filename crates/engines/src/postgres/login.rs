@@ -15,14 +15,14 @@ use sluice_types::{Code, Error, Link, Result, TlsMode};
 use super::{
     fault::Fault,
     line::{CancelKey, Line},
+    setup::PINNED,
     transport::{NOT_POSTGRES, Route},
     wire::Wire,
 };
-use crate::{Opening, errors, net::Endpoint};
-
-/// How the server must read and write text for the proof to hold.
-pub(super) const PINNED: [(&str, &str); 2] =
-    [("client_encoding", "UTF8"), ("standard_conforming_strings", "on")];
+use crate::{
+    Opening, errors,
+    net::{Endpoint, tls},
+};
 
 pub(super) async fn log_in(endpoint: &Endpoint, opening: &Opening) -> Result<(Wire, Link)> {
     let target = &endpoint.target;
@@ -80,7 +80,7 @@ impl Login<'_> {
             Err(Failure::Io(cause))
                 if cause.get_ref().is_some_and(|it| it.is::<rustls::Error>()) =>
             {
-                Err(errors::tls(&self.endpoint.target, cause))
+                Err(errors::tls(&self.endpoint.target, tls::explain(&cause)))
             }
             Err(Failure::Io(cause)) => Err(self.endpoint.unreachable(cause)),
         }

@@ -37,7 +37,8 @@ pub(crate) async fn connect(endpoint: Endpoint, opening: &Opening) -> Result<Box
     let session = endpoint.in_time(async {
         let (mut wire, link) = login::log_in(&endpoint, opening).await?;
         let (server, setup) = setup::set_up(&mut wire, &endpoint.target, opening, link).await?;
-        let backend = Backend { wire, setup, type_names: HashMap::new(), remembered: Default::default() };
+        let backend =
+            Backend { wire, setup, type_names: HashMap::new(), remembered: Default::default() };
         Ok(Postgres { server, role: opening.role, backend })
     });
     Ok(Box::new(session.await?))

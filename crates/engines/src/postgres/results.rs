@@ -9,11 +9,11 @@ use postgres_protocol::{
     },
 };
 use postgres_types::{Kind, Type};
-use sluice_types::{Code, Column, Error, Result, Value, ValueKind};
+use sluice_types::{Code, Column, Context, Error, Result, Value, ValueKind};
 
 use super::{
     Backend,
-    fault::{Fault, Stage},
+    fault::{self, Stage},
     query::{Query, array},
 };
 use crate::{Sink, errors};
@@ -36,10 +36,7 @@ pub(super) enum End {
 
 impl Backend {
     /// The answer to `Wire::prepare`; `None` for a statement that gives no rows.
-    pub(super) async fn described(
-        &mut self,
-        notices: &mut Vec<String>,
-    ) -> Result<Option<Vec<Field>>> {
+    pub(super) async fn described(&mut self) -> Result<Option<Vec<Field>>> {
         let mut parameters = 0;
         let fields = loop {
             match self.wire.next(Stage::Prepare).await? {
@@ -50,10 +47,11 @@ impl Backend {
                     let fields = body.fields();
                     let fields = fields
                         .map(|it| Ok(Field { name: it.name().into(), type_id: it.type_oid() }));
-                    break Some(fields.collect().map_err(errors::link_lost)?);
+                    let advice = "A column's name is not UTF-8. Rename it in FROM, as in t (a, b)";
+                    break Some(fields.collect().context(Code::SqlInvalid, advice)?);
                 }
                 Message::NoData => break None,
-                Message::NoticeResponse(body) => notices.push(Fault::new(body.fields()).notice()),
+                Message::NoticeResponse(body) => self.wire.notices.push(fault::notice(&body)),
                 _ => {}
             }
         };
@@ -93,13 +91,17 @@ impl Backend {
         fields.into_iter().map(column).collect()
     }
 
+    pub(super) fn pass_notices(&mut self, sink: &mut dyn Sink) {
+        self.wire.notices.drain(..).for_each(|notice| sink.notice(notice));
+    }
+
     /// Passes on the answer to one `Wire::fetch`.
     pub(super) async fn deliver(
         &mut self,
         kinds: &[ValueKind],
         sink: &mut dyn Sink,
     ) -> Result<End> {
-        let mut copy_declined = false;
+        self.pass_notices(sink);
         loop {
             match self.wire.next(Stage::Run).await? {
                 Message::DataRow(body) => {
@@ -113,14 +115,16 @@ impl Backend {
                 }
                 Message::EmptyQueryResponse => return Ok(End::Complete { affected: None }),
                 Message::PortalSuspended => return Ok(End::Suspended),
-                Message::NoticeResponse(body) => sink.notice(Fault::new(body.fields()).notice()),
+                Message::NoticeResponse(body) => sink.notice(fault::notice(&body)),
                 Message::CopyOutResponse(_) => {
                     let (name, type_name) = ("copy".to_owned(), String::new());
                     sink.columns(vec![Column { name, type_name, kind: ValueKind::Text }]);
                 }
-                Message::CopyData(body) if !copy_declined => {
+                Message::CopyData(body) => {
                     let line = body.data().strip_suffix(b"\n").unwrap_or(body.data());
-                    copy_declined = sink.row(vec![value(line, ValueKind::Text)]).is_break();
+                    if sink.row(vec![value(line, ValueKind::Text)]).is_break() {
+                        return Ok(End::Declined);
+                    }
                 }
                 Message::CopyInResponse(_) => {
                     let why = "Sluice has no input to give it; use INSERT";

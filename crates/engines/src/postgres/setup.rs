@@ -11,7 +11,17 @@ use super::{
 };
 use crate::{Opening, Role, errors, quote_name};
 
+/// How the server must read and write text for the proof to hold.
+pub(super) const PINNED: [(&str, &str); 2] =
+    [("client_encoding", "UTF8"), ("standard_conforming_strings", "on")];
+
+/// Such a database stores any bytes and converts nothing. Asked for UTF-8, it would fail a whole
+/// result for one cell that is not.
+const UNCONVERTED: &str = "SQL_ASCII";
+
 pub(super) struct Setup {
+    /// `PINNED`, as it applies to this database.
+    pub pinned: [(&'static str, &'static str); 2],
     pub version_number: u32,
     /// `SET LOCAL` commands that each transaction needs. Behind a pooler there is no session to
     /// keep a setting, and a plain `SET` would leak to other clients.
@@ -33,6 +43,14 @@ pub(super) async fn set_up(
     let greeting = greeting.ok_or_else(|| errors::link_lost("the server gave no answer"))?;
     wire.settle(Stage::Own).await?;
     greeting.check_kind(target)?;
+
+    let mut pinned = PINNED;
+    if wire.reported.get("server_encoding").is_some_and(|encoding| encoding == UNCONVERTED) {
+        pinned[0].1 = UNCONVERTED;
+        // A pooler keeps this setting for each client.
+        wire.command(&format!("SET client_encoding = '{UNCONVERTED}'"))?;
+        wire.settle(Stage::Own).await?;
+    }
 
     // A pooler makes up its own cancel keys.
     let direct = greeting.process == Some(wire.line.key.process);
@@ -73,6 +91,7 @@ pub(super) async fn set_up(
         link,
     };
     let setup = Setup {
+        pinned,
         version_number: greeting.version_number,
         local_settings: settings.iter().map(|setting| format!("SET LOCAL {setting}")).collect(),
         server_timeout: Some(greeting.timeout).filter(|timeout| !timeout.is_zero()),

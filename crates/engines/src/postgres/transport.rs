@@ -1,13 +1,11 @@
 //! Reaching the server: TCP or a Unix socket, then TLS.
 
-use aws_lc_rs::digest;
 use bytes::BytesMut;
 use postgres_protocol::message::frontend;
 use rustls::pki_types::ServerName;
 use sluice_types::{Result, TlsMode};
 use tokio::io::{AsyncRead, AsyncReadExt, AsyncWrite, AsyncWriteExt};
 use tokio_rustls::TlsConnector;
-use x509_cert::der::{Decode, oid::db::rfc5912 as oid};
 
 use crate::{
     errors,
@@ -66,22 +64,9 @@ impl Route {
         let handshake = connector.connect(name, stream).await;
         let stream = handshake.map_err(|cause| errors::tls(target, tls::explain(&cause)))?;
         let certificate = stream.get_ref().1.peer_certificates().and_then(<[_]>::first);
-        let binding = certificate.and_then(|certificate| end_point_hash(certificate));
+        let binding = certificate.and_then(|certificate| tls::end_point_hash(certificate));
         Ok(Opened { stream: Box::new(stream), encrypted: true, binding })
     }
 }
 
 pub(super) const NOT_POSTGRES: &str = "what listens there does not answer as PostgreSQL does";
-
-/// RFC 5929's `tls-server-end-point`.
-fn end_point_hash(certificate: &[u8]) -> Option<Vec<u8>> {
-    let hash = match x509_cert::Certificate::from_der(certificate).ok()?.signature_algorithm.oid {
-        oid::SHA_1_WITH_RSA_ENCRYPTION
-        | oid::SHA_256_WITH_RSA_ENCRYPTION
-        | oid::ECDSA_WITH_SHA_256 => &digest::SHA256,
-        oid::SHA_384_WITH_RSA_ENCRYPTION | oid::ECDSA_WITH_SHA_384 => &digest::SHA384,
-        oid::SHA_512_WITH_RSA_ENCRYPTION | oid::ECDSA_WITH_SHA_512 => &digest::SHA512,
-        _ => return None,
-    };
-    Some(digest::digest(hash, certificate).as_ref().to_vec())
-}

@@ -75,7 +75,7 @@ impl Backend {
     }
 
     pub(super) async fn prepared_read(&mut self) -> Result<Vec<Field>> {
-        let fields = self.described(&mut Vec::new()).await?;
+        let fields = self.described().await?;
         self.wire.settle(Stage::Prepare).await?;
         // A read-only transaction lets COPY TO a file, DO, LOCK and SET through.
         fields.ok_or_else(|| {

@@ -19,7 +19,7 @@ use postgres_protocol::{
 use sluice_types::{Code, Error, Result};
 
 use super::{
-    fault::{Fault, Stage},
+    fault::{self, Fault, Stage},
     line::Line,
     query::{Query, Row},
 };
@@ -56,6 +56,8 @@ pub(super) struct Wire {
     pub transaction: Transaction,
     /// The settings that the server reports whenever they change.
     pub reported: HashMap<String, String>,
+    /// Those that came outside a statement's rows, since it was prepared.
+    pub notices: Vec<String>,
 }
 
 impl Wire {
@@ -70,6 +72,7 @@ impl Wire {
             names_used: 0,
             transaction: Transaction::None,
             reported: HashMap::new(),
+            notices: Vec::new(),
         }
     }
 
@@ -80,6 +83,7 @@ impl Wire {
     /// Prepares the unnamed statement, which the server refuses unless it is exactly one, and asks
     /// for its columns. A `command` or a `query` may replace it.
     pub fn prepare(&mut self, sql: &str) -> Result<()> {
+        self.notices.clear();
         self.parse(sql, None)?;
         self.queue(|out| frontend::describe(b'S', "", out))
     }
@@ -158,6 +162,7 @@ impl Wire {
             match self.next(stage).await {
                 Err(lost) if lost.code == Code::LinkLost => return Err(lost),
                 Err(error) => outcome = outcome.and(Err(error)),
+                Ok(Message::NoticeResponse(body)) => self.notices.push(fault::notice(&body)),
                 Ok(_) => {}
             }
         }

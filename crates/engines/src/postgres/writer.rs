@@ -5,12 +5,11 @@ use sluice_types::{Code, Error, Result, ValueKind};
 
 use super::{
     Backend,
-    fault::Stage,
-    login::PINNED,
+    fault::{self, Stage},
     results::{End, fetch_size},
     wire::Transaction,
 };
-use crate::{Bounds, Sink};
+use crate::{Bounds, Collector, Sink};
 
 /// Rows are fetched this many at a time, so that stopping needs no cancel, which would abort the
 /// transaction.
@@ -23,11 +22,19 @@ impl Backend {
         bounds: &Bounds,
         sink: &mut dyn Sink,
     ) -> Result<()> {
+        let is_wrapped =
+            self.wire.transaction == Transaction::None && !self.setup.local_settings.is_empty();
         let ran = self.run_as_is(sql, bounds, sink).await;
         // Outside a transaction this is the commit, which can still fail.
-        let affected = match (ran, self.wire.settle(Stage::Run).await) {
-            (Ok(affected), Ok(())) => affected,
-            (Err(error), _) | (_, Err(error)) => return Err(error),
+        let settled = self.wire.settle(Stage::Run).await;
+        self.pass_notices(sink);
+        let affected = match ran.and_then(|affected| settled.map(|()| affected)) {
+            Err(error) if is_wrapped && fault::refuses_a_transaction(&error) => {
+                let message = "This statement cannot run in a transaction, and behind a pooler a \
+                               chosen schema needs one. Choose the default schema and qualify the names.";
+                return Err(Error::new(Code::Unsupported, message));
+            }
+            other => other?,
         };
         sink.done(affected);
         self.restore_pinned(sink).await
@@ -39,19 +46,11 @@ impl Backend {
         bounds: &Bounds,
         sink: &mut dyn Sink,
     ) -> Result<Option<u64>> {
-        let mut notices = Vec::new();
         self.prepare_as_is(sql)?;
         self.wire.flush();
-        let fields = self.described(&mut notices).await?;
-        notices.into_iter().for_each(|notice| sink.notice(notice));
-        let Some(fields) = fields else {
+        let Some(fields) = self.described().await? else {
             self.wire.bind()?;
-            self.wire.fetch(0)?;
-            self.wire.sync();
-            return Ok(match self.deliver(&[], sink).await? {
-                End::Complete { affected } => affected,
-                End::Suspended | End::Declined => None,
-            });
+            return self.run_to_end(&[], sink).await;
         };
 
         if self.learn_types(&fields).await? {
@@ -61,6 +60,10 @@ impl Backend {
         let kinds: Vec<ValueKind> = columns.iter().map(|column| column.kind).collect();
         sink.columns(columns);
         self.wire.bind()?;
+        if changes_rows(sql) {
+            // The server has made every change before it gives a row, and counts them only at the end.
+            return self.run_to_end(&kinds, sink).await;
+        }
         let size = bounds.rows_wanted.map_or(BATCH, fetch_size).min(BATCH);
         // The count that ends a statement covers only its last fetch.
         let mut earlier = 0;
@@ -80,6 +83,20 @@ impl Backend {
         }
     }
 
+    async fn run_to_end(
+        &mut self,
+        kinds: &[ValueKind],
+        sink: &mut dyn Sink,
+    ) -> Result<Option<u64>> {
+        self.wire.fetch(0)?;
+        self.wire.sync();
+        let mut end = self.deliver(kinds, sink).await?;
+        while let End::Declined = end {
+            end = self.deliver(kinds, &mut Collector::default()).await?;
+        }
+        Ok(if let End::Complete { affected } = end { affected } else { None })
+    }
+
     fn prepare_as_is(&mut self, sql: &str) -> Result<()> {
         if self.wire.transaction == Transaction::None {
             self.apply_local_settings()?;
@@ -89,7 +106,7 @@ impl Backend {
 
     /// The next statement was split and judged on the assumption that these hold.
     async fn restore_pinned(&mut self, sink: &mut dyn Sink) -> Result<()> {
-        for (name, value) in PINNED {
+        for (name, value) in self.setup.pinned {
             if self.wire.reported.get(name).is_some_and(|now| now != value) {
                 self.wire.command(&format!("SET {name} = '{value}'"))?;
                 sink.notice(format!("Sluice keeps {name} at {value}, and has set it back."));
@@ -128,4 +145,11 @@ impl Backend {
         self.wire.command("ROLLBACK")?;
         self.wire.settle(Stage::Run).await
     }
+}
+
+/// A wrong "no" costs only the count of a result that was cut.
+fn changes_rows(sql: &str) -> bool {
+    let code = sql.lines().filter(|line| !line.trim_start().starts_with("--"));
+    let verb = code.flat_map(str::split_whitespace).next().unwrap_or_default();
+    ["INSERT", "UPDATE", "DELETE", "MERGE"].iter().any(|it| it.eq_ignore_ascii_case(verb))
 }

@@ -1,30 +1,23 @@
 //! What the file holds. These run on the blocking side.
 
-use rusqlite::{Connection, OptionalExtension, Params, Row};
+use std::collections::HashMap;
+
+use rusqlite::Connection;
 use sluice_types::{
-    CatalogObject, Description, Engine, ForeignKey, Index, KeyEnd, ObjectKind, Result, SchemaMatch,
+    CatalogObject, Description, ForeignKey, Index, KeyEnd, ObjectKind, Result, SchemaMatch,
     TableColumn,
 };
 
-use super::{fault, text};
-use crate::{ObjectFilter, describing, errors, quote_name};
-
-/// Runs one of Sluice's queries, in which `{schema}` stands for a database's name.
-fn all<T>(
-    db: &Connection,
-    schema: &str,
-    sql: &str,
-    params: impl Params,
-    read: impl FnMut(&Row<'_>) -> rusqlite::Result<T>,
-) -> Result<Vec<T>> {
-    let sql = sql.replace("{schema}", &quote_name(Engine::Sqlite, schema));
-    let mut statement = db.prepare_cached(&sql).map_err(fault::failed)?;
-    statement.query_map(params, read).and_then(Iterator::collect).map_err(fault::failed)
-}
+use super::{
+    fault,
+    query::{Row, all, firsts},
+    text,
+};
+use crate::{ObjectFilter, describing, errors};
 
 /// `main`, and whatever the session has attached.
 pub(super) fn schemas(db: &Connection) -> Result<Vec<String>> {
-    all(db, "", "SELECT name FROM pragma_database_list ORDER BY seq", [], |row| row.get(0))
+    all(db, "", "SELECT name FROM pragma_database_list ORDER BY seq", []).map(firsts)
 }
 
 pub(super) fn objects(db: &Connection, filter: &ObjectFilter) -> Result<Vec<CatalogObject>> {
@@ -45,27 +38,31 @@ fn is_internal(object: &CatalogObject) -> bool {
 fn definitions(db: &Connection, only: Option<&str>) -> Result<Vec<(CatalogObject, String)>> {
     let mut found = Vec::new();
     for schema in schemas(db)?.iter().filter(|&schema| only.is_none_or(|only| only == schema)) {
-        let counted =
-            db.table_exists(Some(schema.as_str()), "sqlite_stat1").map_err(fault::failed)?;
-        let counts =
-            "SELECT tbl, max(CAST(stat AS INTEGER)) FROM {schema}.sqlite_stat1 GROUP BY tbl";
-        let counts =
-            if counted { all(db, schema, counts, [], |row| row.try_into())? } else { Vec::new() };
-        let counts: std::collections::HashMap<String, i64> = counts.into_iter().collect();
-        found.extend(all(db, schema, include_str!("sql/objects.sql"), [], |row| {
-            let name: String = row.get(0)?;
+        let counts = analysed_rows(db, schema)?;
+        for row in all(db, schema, include_str!("sql/objects.sql"), [])? {
+            let name = row.text(0);
             let object = CatalogObject {
                 schema: schema.clone(),
-                kind: if row.get(1)? { ObjectKind::View } else { ObjectKind::Table },
+                kind: if row.flag(1) { ObjectKind::View } else { ObjectKind::Table },
                 comment: None,
                 partition_of: None,
-                estimated_rows: counts.get(&name).and_then(|&rows| rows.try_into().ok()),
+                estimated_rows: counts.get(&name).copied(),
                 name,
             };
-            Ok((object, row.get(2)?))
-        })?);
+            found.push((object, row.text(2)));
+        }
     }
     Ok(found)
+}
+
+/// What the last ANALYZE counted, if there was one.
+fn analysed_rows(db: &Connection, schema: &str) -> Result<HashMap<String, u64>> {
+    if !db.table_exists(Some(schema), "sqlite_stat1").map_err(fault::failed)? {
+        return Ok(HashMap::new());
+    }
+    let sql = "SELECT tbl, max(CAST(stat AS INTEGER)) FROM {schema}.sqlite_stat1 GROUP BY tbl";
+    let rows = all(db, schema, sql, [])?;
+    Ok(rows.iter().filter_map(|row| Some((row.text(0), row.number(1)?))).collect())
 }
 
 pub(super) fn search(
@@ -98,12 +95,9 @@ pub(super) fn search(
 
 pub(super) fn describe(db: &Connection, object: &CatalogObject) -> Result<Description> {
     let CatalogObject { schema, name, .. } = object;
-    let created = format!(
-        "SELECT sql FROM {}.sqlite_schema WHERE name = ?1 AND type IN ('table', 'view')",
-        quote_name(Engine::Sqlite, schema)
-    );
-    let sql: Option<String> =
-        db.query_row(&created, [name], |row| row.get(0)).optional().map_err(fault::failed)?;
+    let created =
+        "SELECT sql FROM {schema}.sqlite_schema WHERE name = ?1 AND type IN ('table', 'view')";
+    let sql = firsts(all(db, schema, created, [name])?).pop();
     let sql = sql.ok_or_else(|| errors::no_object(schema, name))?;
     let is_virtual =
         text::tokens(&sql).nth(1).is_some_and(|word| word.eq_ignore_ascii_case("VIRTUAL"));
@@ -121,69 +115,60 @@ pub(super) fn describe(db: &Connection, object: &CatalogObject) -> Result<Descri
         foreign_keys: keys.iter().filter(|key| is_here(&key.from)).cloned().collect(),
         referenced_by: keys.iter().filter(|key| is_here(&key.to)).cloned().collect(),
         checks: text::after_keyword(&sql, "CHECK").map(|test| format!("CHECK ({test})")).collect(),
-        triggers: all(db, schema, triggers, [name], |row| row.get(0))?,
+        triggers: firsts(all(db, schema, triggers, [name])?),
         definition: shows_definition.then(|| sql.clone()),
         ..describing::blank(object)
     })
 }
 
 fn columns(db: &Connection, object: &CatalogObject, created: &str) -> Result<Vec<TableColumn>> {
-    let generated = |position: u32| {
-        let declared = *text::first_list(created).get(position as usize)?;
+    let generated = |row: &Row| {
+        let declared = *text::first_list(created).get(row.number::<usize>(5)?)?;
         Some(format!("GENERATED ALWAYS AS ({})", text::after_keyword(declared, "AS").next()?))
     };
-    all(db, "", include_str!("sql/columns.sql"), [&object.name, &object.schema], |row| {
-        Ok(TableColumn {
-            name: row.get(0)?,
-            type_name: row.get(1)?,
-            nullable: row.get(2)?,
-            default: if row.get(4)? { generated(row.get(5)?) } else { row.get(3)? },
-            ..TableColumn::default()
-        })
-    })
+    let column = |row: &Row| TableColumn {
+        name: row.text(0),
+        type_name: row.text(1),
+        nullable: row.flag(2),
+        default: if row.flag(4) { generated(row) } else { row.optional(3) },
+        ..TableColumn::default()
+    };
+    let rows = all(db, "", include_str!("sql/columns.sql"), [&object.name, &object.schema])?;
+    Ok(rows.iter().map(column).collect())
 }
 
 fn primary_key(db: &Connection, schema: &str, table: &str) -> Result<Vec<String>> {
     let sql = "SELECT name FROM pragma_table_info(?1, ?2) WHERE pk ORDER BY pk";
-    all(db, "", sql, [table, schema], |row| row.get(0))
+    all(db, "", sql, [table, schema]).map(firsts)
 }
 
 fn indexes(db: &Connection, schema: &str, table: &str) -> Result<Vec<Index>> {
-    type Part = (String, bool, Option<String>, String);
-    let parts: Vec<Part> =
-        all(db, schema, include_str!("sql/indexes.sql"), [table, schema], |row| row.try_into())?;
-    let index = |parts: &[Part]| {
-        let (name, unique, _, created) = &parts[0];
-        let written = text::first_list(created);
-        let column = |(at, (_, _, column, _)): (usize, &Part)| {
-            column
-                .clone()
-                .unwrap_or_else(|| written.get(at).copied().unwrap_or_default().to_owned())
+    let index = |parts: &[Row]| {
+        let created = parts[0].text(3);
+        let written = text::first_list(&created);
+        let column = |(at, part): (usize, &Row)| {
+            part.optional(2).unwrap_or_else(|| written.get(at).unwrap_or(&"").to_string())
         };
-        Index {
-            name: name.clone(),
-            unique: *unique,
-            columns: parts.iter().enumerate().map(column).collect(),
-        }
+        let columns = parts.iter().enumerate().map(column).collect();
+        Index { name: parts[0].text(0), unique: parts[0].flag(1), columns }
     };
-    Ok(parts.chunk_by(|a, b| a.0 == b.0).map(index).collect())
+    let parts = all(db, schema, include_str!("sql/indexes.sql"), [table, schema])?;
+    Ok(parts.chunk_by(|a, b| a.text(0) == b.text(0)).map(index).collect())
 }
 
 /// Both ways.
 fn foreign_keys(db: &Connection, schema: &str, table: &str) -> Result<Vec<ForeignKey>> {
-    type Part = (String, i64, String, String, Option<String>, Option<String>);
-    let sql = include_str!("sql/foreign_keys.sql");
-    let parts: Vec<Part> = all(db, schema, sql, [table, schema], |row| row.try_into())?;
-    let key = |parts: &[Part]| {
-        let (source, _, _, target, _, on_delete) = parts[0].clone();
-        let target = if target.eq_ignore_ascii_case(table) { table.to_owned() } else { target };
-        let from = parts.iter().map(|part| part.2.clone()).collect();
-        let to = match parts.iter().map(|part| part.4.clone()).collect() {
+    let key = |parts: &[Row]| {
+        let (source, target, on_delete) =
+            (parts[0].text(0), parts[0].text(3), parts[0].optional(5));
+        let from = parts.iter().map(|part| part.text(2)).collect();
+        let to = match parts.iter().map(|part| part.optional(4)).collect() {
             Some(named) => named,
             None => primary_key(db, schema, &target)?,
         };
         let end = |table, columns| KeyEnd { schema: schema.to_owned(), table, columns };
         Ok(ForeignKey { from: end(source, from), to: end(target, to), on_delete })
     };
-    parts.chunk_by(|a, b| (&a.0, a.1) == (&b.0, b.1)).map(key).collect()
+    let parts = all(db, schema, include_str!("sql/foreign_keys.sql"), [table, schema])?;
+    parts.chunk_by(|a, b| (a.text(0), a.text(1)) == (b.text(0), b.text(1))).map(key).collect()
 }

@@ -3,7 +3,14 @@ use sluice_types::{Code, Error};
 
 /// An error from compiling a statement, which reads no row.
 pub(super) fn invalid(cause: Cause) -> Error {
+    let said = cause.to_string();
     match cause {
+        // The authorizer allows every column, but the driver cannot hand it such a name.
+        _ if said.starts_with("access to ") => Error::new(
+            Code::Unsupported,
+            "The statement uses a table or column whose name is not UTF-8. Leave that one out.",
+        ),
+        _ if said.starts_with("not authorized to use function") => not_a_read(),
         Cause::SqlInputError { error, .. } | Cause::SqliteFailure(error, _)
             if error.code == ErrorCode::AuthorizationForStatementDenied =>
         {

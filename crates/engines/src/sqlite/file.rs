@@ -10,7 +10,7 @@ use std::{
 use rusqlite::{Connection, ErrorCode, OpenFlags};
 use sluice_types::{Code, Context, Error, Result};
 
-const LOCK_TIMEOUT: Duration = Duration::from_secs(5);
+pub(super) const LOCK_TIMEOUT: Duration = Duration::from_secs(5);
 const SMALLEST_PAGE: u64 = 512;
 
 /// The file that a session opened.

@@ -5,6 +5,7 @@ mod catalog;
 mod facts;
 mod fault;
 mod file;
+mod query;
 mod statement;
 mod text;
 mod values;
@@ -46,7 +47,12 @@ pub(crate) async fn connect(target: &Target, opening: &Opening) -> Result<Box<dy
         schema: Some(MAIN.to_owned()),
         link: Link::Local,
     };
-    Ok(Box::new(Sqlite { server, role: opening.role, origin, worker: Worker::new(db)? }))
+    Ok(Box::new(Sqlite {
+        server,
+        role: opening.role,
+        origin,
+        worker: Worker::new(db, opening.role)?,
+    }))
 }
 
 struct Sqlite {

@@ -1,6 +1,9 @@
 //! Running one statement, on the blocking side.
 
-use std::time::{Duration, Instant};
+use std::{
+    panic::{AssertUnwindSafe, catch_unwind},
+    time::{Duration, Instant},
+};
 
 use rusqlite::{Connection, ErrorCode, Statement};
 use sluice_types::{Code, Column, Error, Plan, Result, Value};
@@ -83,9 +86,7 @@ fn stream(job: &Job<'_>, statement: &mut Statement<'_>, rows_wanted: Option<usiz
     let ended = loop {
         match rows.next() {
             Ok(Some(row)) => {
-                let cells =
-                    (0..row.as_ref().column_count()).map(|at| row.get_ref(at).map(values::value));
-                let cells: Vec<Value> = cells.collect::<Result<_, _>>().map_err(fault::failed)?;
+                let cells = values::row(row).map_err(fault::failed)?;
                 // Only now, since the first step compiles again if the schema has changed.
                 if !std::mem::replace(&mut announced, true) {
                     job.send(Event::Columns { columns: columns(row.as_ref(), &cells), writes });
@@ -115,15 +116,17 @@ fn is_interrupt(cause: &rusqlite::Error) -> bool {
 }
 
 fn columns(statement: &Statement<'_>, first_row: &[Value]) -> Vec<Column> {
-    let column = |(at, column): (usize, rusqlite::Column<'_>)| {
-        let type_name = column.decl_type().unwrap_or_default().to_owned();
-        Column {
-            name: column.name().to_owned(),
-            kind: values::kind(&type_name, first_row.get(at)),
-            type_name,
-        }
+    let column = |at: usize| {
+        // The driver panics on a name or type that is not UTF-8.
+        let declared = catch_unwind(AssertUnwindSafe(|| {
+            let column = statement.columns().nth(at)?;
+            Some((column.name().to_owned(), column.decl_type().unwrap_or_default().to_owned()))
+        }));
+        let unreadable = || (format!("column {}", at + 1), String::new());
+        let (name, type_name) = declared.ok().flatten().unwrap_or_else(unreadable);
+        Column { name, kind: values::kind(&type_name, first_row.get(at)), type_name }
     };
-    statement.columns().enumerate().map(column).collect()
+    (0..statement.column_count()).map(column).collect()
 }
 
 struct Batch<'a> {

@@ -1,7 +1,11 @@
 use rusqlite::types::ValueRef;
 use sluice_types::{Value, ValueKind};
 
-pub(super) fn value(cell: ValueRef<'_>) -> Value {
+pub(super) fn row(row: &rusqlite::Row<'_>) -> rusqlite::Result<Vec<Value>> {
+    (0..row.as_ref().column_count()).map(|at| row.get_ref(at).map(value)).collect()
+}
+
+fn value(cell: ValueRef<'_>) -> Value {
     match cell {
         ValueRef::Null => Value::Null,
         ValueRef::Integer(whole) => Value::Number(whole.to_string()),

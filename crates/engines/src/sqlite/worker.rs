@@ -1,8 +1,11 @@
 //! SQLite blocks, so each call runs on a thread of its own and talks to its caller over a channel.
 
-use std::sync::{
-    Arc, Mutex, PoisonError,
-    atomic::{AtomicBool, Ordering::Relaxed},
+use std::{
+    sync::{
+        Arc, Mutex, PoisonError,
+        atomic::{AtomicBool, Ordering::Relaxed},
+    },
+    time::Duration,
 };
 
 use rusqlite::{
@@ -15,11 +18,12 @@ use sluice_types::{
 };
 use tokio::sync::{mpsc, oneshot};
 
-use super::{authorizer, facts, fault};
-use crate::{Bounds, Sink, bounds::Outcome};
+use super::{authorizer, facts, fault, file::LOCK_TIMEOUT};
+use crate::{Bounds, Role, Sink, bounds::Outcome};
 
 /// How many steps of SQLite's virtual machine pass between looks at the stop flag.
 const STEPS_BETWEEN_CHECKS: i32 = 10_000;
+const LOCK_PAUSE: Duration = Duration::from_millis(5);
 
 #[derive(Default)]
 struct Flags {
@@ -56,17 +60,23 @@ pub(super) enum Event {
 }
 
 impl Worker {
-    pub fn new(mut db: Connection) -> Result<Self> {
+    pub fn new(mut db: Connection, role: Role) -> Result<Self> {
         let flags = Arc::<Flags>::default();
-        let (stop, guard) = (flags.clone(), flags.clone());
+        let (stop, guard, waiter) = (flags.clone(), flags.clone(), flags.clone());
         // An interrupt is lost if it comes before the statement starts; the flag is not.
         let stopped = move || stop.stop.load(Relaxed);
         db.progress_handler(STEPS_BETWEEN_CHECKS, Some(stopped)).map_err(fault::failed)?;
+        // SQLite's own wait for a lock ignores an interrupt.
+        let waits_on = move |pauses: i32| {
+            std::thread::sleep(LOCK_PAUSE);
+            !waiter.stop.load(Relaxed) && LOCK_PAUSE * pauses.unsigned_abs() < LOCK_TIMEOUT
+        };
+        db.busy_handler(Some(waits_on)).map_err(fault::failed)?;
         let judge = move |asked: AuthContext<'_>| match guard.guarding.load(Relaxed) {
             true => authorizer::judge(asked.action),
             false => Authorization::Allow,
         };
-        db.authorizer(Some(judge)).map_err(fault::failed)?;
+        db.authorizer((role == Role::Reader).then_some(judge)).map_err(fault::failed)?;
         Ok(Self { interrupt: db.get_interrupt_handle(), db: Arc::new(Mutex::new(db)), flags })
     }
 
@@ -114,7 +124,9 @@ impl Worker {
         let mut guard = AbandonOnDrop(Some(self));
         let call = async {
             self.relay(inbox, examiner, sink).await;
-            thread.await.context(Code::Internal, "SQLite failed")?
+            // A panic may have left a transaction open.
+            let ended = thread.await.inspect_err(|_| self.flags.abandoned.store(true, Relaxed));
+            ended.context(Code::Internal, "SQLite failed")?
         };
         let result = match bounds.run(call, || async { self.stop() }).await {
             Outcome::Finished(result) | Outcome::Stopped { ended: Some(result @ Ok(_)), .. } => {

@@ -9,7 +9,7 @@ use sluice_testkit::skip;
 use sluice_types::Target;
 use tokio::{
     io::{AsyncReadExt, AsyncWriteExt},
-    net::{TcpListener, TcpStream},
+    net::{TcpListener, TcpSocket, TcpStream},
     task::JoinSet,
 };
 
@@ -59,4 +59,12 @@ async fn carry(mut near: TcpStream, mut far: TcpStream, cutting: Arc<AtomicBool>
         _ = tokio::io::copy(&mut requests, &mut to_server) => {}
         () = answering => {}
     }
+}
+
+/// A loopback port that is held, so that nothing else can listen on it.
+pub fn held_port() -> (TcpSocket, u16) {
+    let socket = TcpSocket::new_v4().unwrap();
+    socket.bind(([127, 0, 0, 1], 0).into()).unwrap();
+    let port = socket.local_addr().unwrap().port();
+    (socket, port)
 }

@@ -1,7 +1,7 @@
 //! What an engine gives the conformance suite.
 
-use sluice_engines::{Role, quote_name};
-use sluice_types::Engine;
+use sluice_engines::{Role, parse_address, quote_name};
+use sluice_types::{Engine, Secrets, Target};
 
 use crate::client::Client;
 
@@ -35,6 +35,10 @@ pub trait Rig {
 
     fn quote(name: &str) -> String {
         quote_name(Self::ENGINE, name)
+    }
+
+    fn address(&self) -> (Target, Secrets) {
+        parse_address(&self.url()).unwrap()
     }
 
     async fn reader(&self) -> Client {

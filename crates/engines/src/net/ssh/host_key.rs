@@ -5,16 +5,17 @@ use std::path::PathBuf;
 use russh::{
     Preferred,
     client::Handler,
-    keys::{Algorithm, HashAlg, PublicKey, PublicKeyOrCertificate, known_hosts},
+    keys::{Algorithm, HashAlg, PublicKey, PublicKeyOrCertificate},
 };
-use sluice_types::{Code, Context, Error, Result, Ssh};
+use sluice_types::{Code, Error, Result, Ssh};
 
+use super::known_hosts::Record;
 use crate::paths::expand;
 
 pub(super) struct HostCheck {
     host: String,
     file: PathBuf,
-    recorded: Vec<PublicKey>,
+    record: Record,
     accepted: Option<String>,
 }
 
@@ -33,25 +34,19 @@ impl From<russh::Error> for Refusal {
 impl HostCheck {
     pub fn new(ssh: &Ssh, port: u16) -> Result<Self> {
         let file = expand(ssh.known_hosts_file.as_deref().unwrap_or("~/.ssh/known_hosts"));
-        let recorded = known_hosts::known_host_keys_path(&ssh.host.to_lowercase(), port, &file)
-            .context(Code::Ssh, format!("Could not read {}", file.display()))?;
+        let record = Record::read(&file, &ssh.host, port)?;
         let accepted = ssh.host_key.as_deref().map(str::trim).filter(|key| !key.is_empty());
-        Ok(Self {
-            host: ssh.host.clone(),
-            file,
-            recorded: recorded.into_iter().map(|(_, key)| key).collect(),
-            accepted: accepted.map(str::to_owned),
-        })
+        Ok(Self { host: ssh.host.clone(), file, record, accepted: accepted.map(str::to_owned) })
     }
 
     /// Asks first for the kinds of key on record, since a server has one of each kind.
     pub fn preferred(&self) -> Preferred {
-        let on_record = |kind: &Algorithm| {
-            self.recorded
-                .iter()
-                .map(PublicKey::algorithm)
-                .any(|recorded| recorded == *kind || (recorded.is_rsa() && kind.clone().is_rsa()))
-        };
+        let on_record =
+            |kind: &Algorithm| {
+                self.record.keys.iter().map(PublicKey::algorithm).any(|recorded| {
+                    recorded == *kind || (recorded.is_rsa() && kind.clone().is_rsa())
+                })
+            };
         let mut preferred = Preferred::default();
         preferred.key.to_mut().sort_by_key(|kind| !on_record(kind));
         preferred
@@ -66,15 +61,18 @@ impl HostCheck {
                  the link. If the server's owner confirms the change, {remedy}."
             )
         };
-        if self.is_revoked(key) {
+        let is_among = |keys: &[PublicKey]| keys.iter().any(|it| it.key_data() == key.key_data());
+        if is_among(&self.record.revoked) {
             return Err(format!("The key of the SSH server {host} is revoked in {file}."));
         }
-        if self.recorded.iter().any(|recorded| recorded.key_data() == key.key_data()) {
+        if is_among(&self.record.keys) {
             return Ok(());
         }
         // A changed key's fingerprint is left out, so that it is not accepted with one click.
         match &self.accepted {
-            _ if !self.recorded.is_empty() => Err(changed(&format!("remove its line from {file}"))),
+            _ if !self.record.keys.is_empty() => {
+                Err(changed(&format!("remove its line from {file}")))
+            }
             Some(accepted) if *accepted == fingerprint => Ok(()),
             Some(_) => Err(changed("clear the host key in the connection's settings")),
             None => Err(format!(
@@ -82,15 +80,6 @@ impl HostCheck {
                  {fingerprint} and you can accept it if that is the one you expect."
             )),
         }
-    }
-
-    fn is_revoked(&self, key: &PublicKey) -> bool {
-        let lines = std::fs::read_to_string(&self.file).unwrap_or_default();
-        lines
-            .lines()
-            .filter_map(|line| line.strip_prefix("@revoked")?.split_whitespace().nth(2))
-            .filter_map(|text| russh::keys::parse_public_key_base64(text).ok())
-            .any(|revoked| revoked.key_data() == key.key_data())
     }
 }
 

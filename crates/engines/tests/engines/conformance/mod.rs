@@ -8,17 +8,20 @@ pub mod statements;
 pub mod transactions;
 pub mod values;
 
-/// A test for each case named. For a server that can run only a part of the suite.
+/// A test for each case named, of this suite or `in` an engine's own module.
 macro_rules! cases {
-    ($rig:expr; $($topic:ident: [$($case:ident),+ $(,)?])+) => {
+    (in $home:ident; $rig:expr; $($topic:ident: [$($case:ident),+ $(,)?])+) => {
         $($(
             #[tokio::test(flavor = "multi_thread", worker_threads = 1)]
             async fn $case() {
                 if let Some(rig) = $rig {
-                    $crate::conformance::$topic::$case(rig).await;
+                    $crate::$home::$topic::$case(rig).await;
                 }
             }
         )+)+
+    };
+    ($rig:expr; $($cases:tt)+) => {
+        cases! { in conformance; $rig; $($cases)+ }
     };
 }
 

@@ -1,21 +1,16 @@
 use percent_encoding::{NON_ALPHANUMERIC, utf8_percent_encode};
-use sluice_engines::{Bounds, Role, parse_address};
+use sluice_engines::{Bounds, Role};
 use sluice_testkit::{Sshd, wait_until};
 use sluice_types::{Code, Diagnostic, Link, Scope, Secrets, Target};
-use tokio::net::TcpSocket;
 
 use crate::{
     client::{CLIENT_NAME, Client, failure, lines},
-    relay::Relay,
+    relay::{Relay, held_port},
     rig::{ENDLESS_WORK, ServerRig},
     tunnel::by_key,
 };
 
 const PUNCTUATED: &str = "a@b#c/d%e:f";
-
-fn address(rig: &impl ServerRig) -> (Target, Secrets) {
-    parse_address(&rig.url()).unwrap()
-}
 
 fn password(text: &str) -> Secrets {
     Secrets { password: Some(text.to_owned()), ssh: None }
@@ -28,19 +23,11 @@ fn limited(rig: &impl ServerRig, prefix: &str) -> Target {
          CREATE TABLE opened (id INT PRIMARY KEY, shut_id INT, FOREIGN KEY (shut_id) REFERENCES shut (id));
          INSERT INTO opened VALUES (7, NULL);",
     );
-    Target { user: Some(rig.limited_login(prefix, PUNCTUATED, "opened")), ..address(rig).0 }
-}
-
-/// A loopback port that is held, so that nothing else can listen on it.
-fn held_port() -> (TcpSocket, u16) {
-    let socket = TcpSocket::new_v4().unwrap();
-    socket.bind(([127, 0, 0, 1], 0).into()).unwrap();
-    let port = socket.local_addr().unwrap().port();
-    (socket, port)
+    Target { user: Some(rig.limited_login(prefix, PUNCTUATED, "opened")), ..rig.address().0 }
 }
 
 pub async fn a_wrong_password_is_named_and_not_shown(rig: impl ServerRig) {
-    let target = address(&rig).0;
+    let target = rig.address().0;
     let refused = Client::reach(&target, &password("not-the-right-one")).await;
     let error = failure(refused, Code::Login, &["password", target.user.as_ref().unwrap()]);
     assert!(!error.message.contains("not-the-right-one"));
@@ -48,7 +35,7 @@ pub async fn a_wrong_password_is_named_and_not_shown(rig: impl ServerRig) {
 }
 
 pub async fn a_missing_database_is_named(rig: impl ServerRig) {
-    let (target, secrets) = address(&rig);
+    let (target, secrets) = rig.address();
     let absent = Target { database: Some("absent".to_owned()), ..target.clone() };
     failure(Client::reach(&absent, &secrets).await, Code::NoDatabase, &["absent"]);
 
@@ -59,13 +46,13 @@ pub async fn a_missing_database_is_named(rig: impl ServerRig) {
 }
 
 pub async fn a_closed_port_is_named(rig: impl ServerRig) {
-    let ((target, secrets), (_held, port)) = (address(&rig), held_port());
+    let ((target, secrets), (_held, port)) = (rig.address(), held_port());
     let refused = Client::reach(&Target { port: Some(port), ..target }, &secrets).await;
     failure(refused, Code::Unreachable, &[&port.to_string(), "refused", "running"]);
 }
 
 pub async fn a_silent_server_times_out(rig: impl ServerRig) {
-    let ((mut target, secrets), (held, port)) = (address(&rig), held_port());
+    let ((mut target, secrets), (held, port)) = (rig.address(), held_port());
     let _listening = held.listen(1).unwrap();
     (target.host, target.port) = ("127.0.0.1".to_owned(), Some(port));
     target.options.insert("connect_timeout".to_owned(), "1".to_owned());
@@ -88,13 +75,13 @@ pub async fn punctuation_logs_in_by_form_and_by_url(rig: impl ServerRig) {
 }
 
 pub async fn an_ipv6_address_connects(rig: impl ServerRig) {
-    let (mut target, secrets) = address(&rig);
+    let (mut target, secrets) = rig.address();
     let Some(_relay) = Relay::before(&mut target, "::1").await else { return };
     assert_eq!(Client::reach(&target, &secrets).await.unwrap().rows("SELECT 1").await, "1");
 }
 
 pub async fn a_password_comes_from_a_command(rig: impl ServerRig) {
-    let (mut target, secrets) = address(&rig);
+    let (mut target, secrets) = rig.address();
     let token = tempfile::NamedTempFile::new().unwrap();
     target.password_command = Some(format!("cat '{}'", token.path().display()));
     std::fs::write(&token, format!("{}\n", secrets.password.as_ref().unwrap())).unwrap();
@@ -138,7 +125,7 @@ pub async fn an_ended_session_says_so_and_a_new_one_is_as_read_only(rig: impl Se
 
 pub async fn a_link_cut_during_commit_is_reported_as_lost(rig: impl ServerRig) {
     rig.sql("CREATE TABLE ledger (id INT);");
-    let (mut target, secrets) = address(&rig);
+    let (mut target, secrets) = rig.address();
     let relay = Relay::before(&mut target, "127.0.0.1").await.unwrap();
     let writer = Client::open_in(&target, &secrets, Role::Writer, Scope::default()).await;
     let mut writer = writer.unwrap();
@@ -176,7 +163,7 @@ pub async fn a_blocked_session_is_reported(rig: impl ServerRig) {
     holder.result("UPDATE door SET n = 1 WHERE id = 1").await;
     // The server is shared, so the statement names the database.
     let waits =
-        format!("UPDATE door SET n = 2 WHERE '{}' <> ''", address(&rig).0.database.unwrap());
+        format!("UPDATE door SET n = 2 WHERE '{}' <> ''", rig.address().0.database.unwrap());
     let waiting = rig.writer().await.spawn(&waits, &Bounds::default());
 
     let mut reader = rig.reader().await;
@@ -202,7 +189,7 @@ pub async fn a_blocked_session_is_reported(rig: impl ServerRig) {
 pub async fn a_tunnel_carries_reads_and_cancel(rig: impl ServerRig) {
     let Some(sshd) = Sshd::shared() else { return };
     rig.make_thousand();
-    let (mut target, secrets) = address(&rig);
+    let (mut target, secrets) = rig.address();
     // The SSH server forwards to loopback only.
     let _relay = Relay::before(&mut target, "127.0.0.1").await;
     target.ssh = Some(by_key(sshd));

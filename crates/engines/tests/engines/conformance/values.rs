@@ -1,4 +1,3 @@
-use sluice_engines::parse_address;
 use sluice_types::{Value, ValueKind};
 
 use crate::{probe::read_in_own_process, rig::Rig};
@@ -34,7 +33,7 @@ pub async fn typed_values_read_as_the_own_client_prints_them<R: Rig>(rig: R) {
 
 pub async fn values_ignore_the_time_zone_of_the_client(rig: impl Rig) {
     make_typed(&rig);
-    let (target, secrets) = parse_address(&rig.url()).unwrap();
+    let (target, secrets) = rig.address();
     let sql = "SELECT * FROM typed WHERE id = 1";
     let in_tokyo = read_in_own_process(&target, &secrets, sql, &[("TZ", "Asia/Tokyo")]);
     assert_eq!(in_tokyo.unwrap(), rig.reader().await.rows(sql).await);

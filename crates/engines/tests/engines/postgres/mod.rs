@@ -1,5 +1,12 @@
+mod catalog;
+mod login;
+mod pooler;
+mod reports;
 mod rig;
+mod statements;
+mod tls;
 mod values;
+mod wall;
 
 pub use rig::PostgresRig;
 

@@ -1,11 +1,18 @@
-use sluice_testkit::{Postgres, wait_until};
-use sluice_types::Engine;
+use std::sync::OnceLock;
 
-use crate::rig::{Rig, ServerRig};
+use sluice_engines::Role;
+use sluice_testkit::{PgBouncer, Postgres, wait_until};
+use sluice_types::{Engine, Result, Scope};
+
+use crate::{
+    client::Client,
+    rig::{Rig, ServerRig},
+};
 
 pub struct PostgresRig {
     pub server: &'static Postgres,
     pub database: String,
+    pub pooler: Option<&'static PgBouncer>,
 }
 
 const OF_SLUICE: &str =
@@ -13,11 +20,22 @@ const OF_SLUICE: &str =
 
 impl PostgresRig {
     pub fn new() -> Option<Self> {
-        Postgres::shared().map(Self::on)
+        let server = Postgres::shared()?;
+        Some(Self { server, database: server.fresh_database(), pooler: None })
     }
 
-    pub fn on(server: &'static Postgres) -> Self {
-        Self { server, database: server.fresh_database() }
+    /// Sluice goes through PgBouncer; psql does not.
+    pub fn pooled() -> Option<Self> {
+        static POOLER: OnceLock<Option<PgBouncer>> = OnceLock::new();
+        let rig = Self::new()?;
+        let pooler = POOLER.get_or_init(|| PgBouncer::before(rig.server)).as_ref()?;
+        Some(Self { pooler: Some(pooler), ..rig })
+    }
+
+    pub async fn in_schema(&self, schema: &str, role: Role) -> Result<Client> {
+        let (target, secrets) = self.address();
+        let scope = Scope { database: None, schema: Some(schema.to_owned()) };
+        Client::open_in(&target, &secrets, role, scope).await
     }
 }
 
@@ -27,7 +45,8 @@ impl Rig for PostgresRig {
     const FAILS_ON_A_VALUE: &str = "SELECT word::text::regclass FROM secret";
 
     fn url(&self) -> String {
-        self.server.url(&self.database)
+        let direct = || self.server.url(&self.database);
+        self.pooler.map_or_else(direct, |pooler| pooler.url(&self.database))
     }
 
     fn schema(&self) -> String {

@@ -141,7 +141,7 @@ async fn text_in_other_encodings_arrives_whole() {
     for (database, encoding) in [(&latin, "LATIN1"), (&raw, "SQL_ASCII")] {
         rig.sql(&format!("CREATE DATABASE {database} ENCODING '{encoding}' TEMPLATE template0"));
     }
-    let on = |database| PostgresRig { server: rig.server, database };
+    let on = |database| PostgresRig { database, ..rig };
     assert_eq!(on(latin).reader().await.rows("SELECT chr(233), length('é')").await, "é|1");
 
     // SQL_ASCII stores any bytes, and one that is not UTF-8 must not cost the other cells.

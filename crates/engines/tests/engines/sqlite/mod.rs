@@ -1,4 +1,7 @@
+mod catalog;
+mod files;
 mod rig;
+mod statements;
 mod values;
 
 pub use rig::SqliteRig;

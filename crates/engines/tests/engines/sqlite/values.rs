@@ -1,7 +1,7 @@
-use sluice_types::{Value, ValueKind};
+use sluice_types::{Code, Value, ValueKind};
 
 use super::SqliteRig;
-use crate::rig::Rig;
+use crate::{client::failure, rig::Rig};
 
 pub const STORED: &[(&str, &str, &str)] = &[
     ("INTEGER", "9223372036854775807", "9223372036854775807"),
@@ -67,7 +67,7 @@ async fn a_file_in_utf16_reads_as_text() {
 }
 
 #[tokio::test]
-async fn a_name_that_does_not_decode_costs_neither_rows_nor_catalog() {
+async fn a_name_that_does_not_decode_costs_nothing_else() {
     let Some(rig) = SqliteRig::new() else { return };
     rig.sql(
         "CREATE TABLE fine (n); CREATE TABLE old (caf_ t_pe DEFAULT 'caf_'); INSERT INTO old VALUES (7);
@@ -77,5 +77,7 @@ async fn a_name_that_does_not_decode_costs_neither_rows_nor_catalog() {
     let mut reader = rig.reader().await;
     assert_eq!(reader.listing("main").await.len(), 2);
     assert_eq!(reader.described("main", "old").await.columns[0].name, "caf\u{fffd}");
-    assert_eq!(reader.rows("SELECT * FROM old").await, "7");
+    failure(reader.run("SELECT * FROM old").await, Code::Unsupported, &["not UTF-8"]);
+    assert_eq!(reader.rows("SELECT count(*) FROM old").await, "1");
+    assert_eq!(rig.writer().await.rows("SELECT * FROM old").await, "7");
 }
