@@ -5,6 +5,7 @@ mod chat;
 mod commands;
 mod connections;
 mod events;
+pub mod exchange;
 mod frame;
 mod sample;
 mod table;

@@ -9,7 +9,7 @@ use sluice_types::{
 };
 
 use crate::{
-    show,
+    exchange, show,
     terminal::{require_yes, say, say_json},
 };
 
@@ -50,6 +50,10 @@ pub enum Command {
     },
     /// Forget a connection and its conversations. The database is not touched
     Remove { name: String },
+    /// Write every connection, with its passwords, to one encrypted file. Needs a terminal
+    Export(exchange::Export),
+    /// Add the connections in a Sluice export or in another program's file
+    Import(exchange::Import),
 }
 
 #[derive(clap::Args)]
@@ -160,6 +164,8 @@ impl Command {
                 gate.remove_connection(&connection.id)?;
                 say!("Removed {}.", connection.name);
             }
+            Self::Export(export) => return export.run(gate).await,
+            Self::Import(import) => return import.run(gate).await,
         }
         Ok(ExitCode::SUCCESS)
     }

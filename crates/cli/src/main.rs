@@ -6,6 +6,7 @@ mod audit;
 mod check;
 mod connection;
 mod doctor;
+mod exchange;
 mod mcp;
 mod review;
 mod show;
@@ -34,7 +35,7 @@ struct Cli {
 enum Command {
     /// Say whether a statement is proven to be a read, and why. Runs nothing
     Check(check::Check),
-    /// Add, list, test, change and remove connections
+    /// Add, list, test, change, remove, export and import connections
     #[command(subcommand)]
     Connection(connection::Command),
     /// Serve the tools to an outside agent over MCP

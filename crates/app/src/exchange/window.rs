@@ -1,0 +1,50 @@
+//! The window's commands for export and import.
+
+use std::path::Path;
+
+use sluice_gate::Gate;
+use sluice_types::{Code, Context, Result};
+
+use super::{ImportChoice, ImportPreview, ImportSummary, export, import, inspect};
+use crate::App;
+
+impl App {
+    pub(crate) async fn export_connections(
+        &self,
+        path: String,
+        passphrase: String,
+    ) -> Result<usize> {
+        self.on_own_thread(move |gate| export(gate, Path::new(&path), &passphrase)).await
+    }
+
+    pub(crate) async fn inspect_import(
+        &self,
+        path: String,
+        passphrase: Option<String>,
+    ) -> Result<ImportPreview> {
+        self.on_own_thread(move |gate| inspect(gate, Path::new(&path), passphrase.as_deref())).await
+    }
+
+    pub(crate) async fn import_connections(
+        &self,
+        path: String,
+        passphrase: Option<String>,
+        choices: Vec<ImportChoice>,
+    ) -> Result<ImportSummary> {
+        self.on_own_thread(move |gate| {
+            import(gate, Path::new(&path), passphrase.as_deref(), &choices)
+        })
+        .await
+    }
+
+    /// Deriving a key is slow on purpose, and must not hold up running statements.
+    async fn on_own_thread<T: Send + 'static>(
+        &self,
+        work: impl FnOnce(&Gate) -> Result<T> + Send + 'static,
+    ) -> Result<T> {
+        let gate = self.gate.clone();
+        tokio::task::spawn_blocking(move || work(&gate))
+            .await
+            .context(Code::Internal, "The work stopped")?
+    }
+}
