@@ -43,6 +43,8 @@ impl Serialize for Value {
             } else if let Ok(real) = text.parse::<f64>()
                 && PLAINLY_PRINTED.contains(&real.abs())
                 && real.to_string() == *text
+                // Printers differ on a tie in the last digit.
+                && serde_json::to_string(&real).is_ok_and(|printed| printed == *text)
             {
                 return out.serialize_f64(real);
             }

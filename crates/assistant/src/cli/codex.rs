@@ -40,6 +40,8 @@ const CONFIG: &[&str] = &[
     "skills.include_instructions=false",
     "tools.experimental_request_user_input.enabled=false",
     "features.shell_tool=false",
+    // It would write the environment, with the turn's token, to disk.
+    "features.shell_snapshot=false",
     "features.view_image=false",
     "features.apps=false",
     "features.plugins=false",
