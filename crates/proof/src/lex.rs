@@ -241,7 +241,11 @@ impl<'a> Lexer<'a> {
             return None;
         }
         let end = self.number_end(first);
-        if self.name_end_from(end) == end {
+        // These two end a number at a word, unless the word's first letter could belong to either.
+        let parted = matches!(self.dialect, Mssql | Oracle)
+            && !self.sql[first..end].contains(|c: char| c.is_ascii_alphabetic())
+            && (self.dialect == Mssql || !b"def".contains(&self.byte(end).to_ascii_lowercase()));
+        if parted || self.name_end_from(end) == end {
             return Some((Kind::Number, end));
         }
         // A MySQL name may start with digits. Otherwise a word is glued to the number.
@@ -258,7 +262,7 @@ impl<'a> Lexer<'a> {
                 return self.run(start + 2, |b| b.is_ascii_hexdigit() || (grouped && b == b'_'));
             }
             (b'0', b'b', Postgres | Mysql) | (b'0', b'o', Postgres)
-                if self.byte(start + 2).is_ascii_digit() =>
+                if digits(start + 2) > start + 2 =>
             {
                 return digits(start + 2);
             }
@@ -324,6 +328,16 @@ impl<'a> Lexer<'a> {
     fn word_or_symbol(&self, start: usize) -> Cut {
         let rest = &self.sql[start..];
         let first = self.byte(start);
+        if self.dialect == Mysql
+            && rest.starts_with("\\N")
+            && self.name_end_from(start + 1) == start + 2
+        {
+            // The old spelling of NULL.
+            return (Kind::Number, start + 2);
+        }
+        if first == b'$' && self.dialect == Oracle {
+            return (Kind::Symbol, start + 1);
+        }
         if first == b'$' && self.dialect != Mysql {
             let name = |known: &&str| {
                 rest.get(1..=known.len()).is_some_and(|n| n.eq_ignore_ascii_case(known))

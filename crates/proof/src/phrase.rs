@@ -35,7 +35,7 @@ impl Tokens<'_> {
         let group = |allowed: &dyn Fn(usize) -> bool| {
             (self.at(at) == "(" && self.inside(at).all(allowed)).then(|| self.skip(at))
         };
-        let one = |matches: bool| matches.then_some(at + 1);
+        let one = |matches: bool| matches.then(|| at + 1);
         match step {
             "<name>" => self.is_name(at).then(|| self.name_end(at)),
             "<string>" => one(self.is(at, Kind::Text)),

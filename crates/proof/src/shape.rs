@@ -135,9 +135,10 @@ fn targets(tokens: &Tokens, write: Range<usize>) -> Vec<String> {
 
 fn creates_table(tokens: &Tokens, statement: Range<usize>) -> bool {
     let verb = head::verb(tokens, statement.start);
+    let into = |at| tokens.keyword(at) == "into" && !changes_rows(tokens, at - 1);
     matches!(tokens.dialect, Postgres | Mssql)
-        && tokens.at(verb) == "select"
-        && tokens.find(verb..statement.end, &["into"]).is_some()
+        && tokens.among(verb, "select|(")
+        && (verb..statement.end).any(into)
 }
 
 pub fn transaction_control(tokens: &Tokens, statement: Range<usize>) -> Option<TransactionControl> {
@@ -203,11 +204,11 @@ fn needs_no_transaction(tokens: &Tokens, statement: Range<usize>) -> bool {
         || (tokens.dialect == Postgres
             && tokens.among(start, "reindex|alter")
             && has(&["concurrently"]))
-        || (tokens.at(start) == "pragma"
-            && statement
-                .clone()
-                .take(4)
-                .any(|at| tokens.among(at, "foreign_keys|journal_mode|synchronous|wal_checkpoint")))
+        || (tokens.at(start) == "pragma" && {
+            let name = tokens.name_end(start + 1) - 1;
+            tokens.at(name) == "wal_checkpoint"
+                || tokens.says(name, "foreign_keys|journal_mode|synchronous =|(")
+        })
 }
 
 fn commits_implicitly(tokens: &Tokens, start: usize, label: Why) -> bool {

@@ -10,7 +10,7 @@ use crate::{
 };
 
 const MAX_TOKENS: usize = 250_000;
-const MAX_DEPTH: usize = 200;
+pub const MAX_DEPTH: usize = 200;
 const MAX_TOKENS_TIMES_DEPTH: usize = 2_000_000;
 
 pub struct Tokens<'a> {
@@ -64,6 +64,10 @@ impl<'a> Tokens<'a> {
                 return;
             }
             Kind::Unclear => _ = self.flaw.get_or_insert_with(|| hold(Why::Unclear)),
+            // This changes which name the quotes before it spell.
+            Kind::Word if text == "uescape" && self.before(self.len()).starts_with("u&\"") => {
+                self.flaw.get_or_insert_with(|| hold(Why::Unclear));
+            }
             Kind::Unclosed => {
                 // What follows the quote may be a secret.
                 let opener = &self.sql[token.start..self.sql.ceil_char_boundary(token.start + 1)];
@@ -129,6 +133,7 @@ impl<'a> Tokens<'a> {
     pub fn keyword(&self, index: usize) -> &str {
         let label = self.dialect == Dialect::Postgres
             && self.before(index) == "as"
+            && self.is(index, Kind::Word)
             && !matches!(self.before(index - 1), "as" | ".");
         if label || self.before(index) == "." { "" } else { self.at(index) }
     }

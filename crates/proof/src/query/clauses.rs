@@ -5,7 +5,7 @@
 
 use std::ops::Range;
 
-use sluice_types::Dialect::{Mssql, Mysql, Postgres, Sqlite};
+use sluice_types::Dialect::{self, Mssql, Mysql, Postgres, Sqlite};
 use sqlparser::tokenizer::Token;
 
 use super::{
@@ -69,14 +69,15 @@ impl Clauses {
     pub fn after_keyword(keyword: &str) -> Self {
         match keyword {
             "rows" => Self::RowsFrom,
+            "nested" => Self::Columns,
             "match_recognize" => Self::Pattern,
             _ => Self::Plain,
         }
     }
 
-    /// The kind of a further pair of parentheses inside.
-    pub fn nested(self) -> Self {
-        if self == Self::Grouping { self } else { Self::Plain }
+    /// The kind of a further pair of parentheses inside. There PostgreSQL takes ROLLUP for a call.
+    pub fn nested(self, dialect: Dialect) -> Self {
+        if self == Self::Grouping && dialect != Postgres { self } else { Self::Plain }
     }
 }
 
@@ -107,7 +108,7 @@ impl Lowering<'_, '_> {
                 self.skip_type(at + 1)
             }
             (Clauses::Columns, word) if (first || tokens.before(at) == ",") && word != "nested" => {
-                if !tokens.is_name(at) {
+                if !tokens.is_name(at) || before_group {
                     return tokens.unparsed(at);
                 }
                 self.skip_type(at + 1);

@@ -13,20 +13,34 @@ use sqlparser::{
 use super::{names::Names, walk::Walk};
 use crate::{
     hold::{Held, Why},
-    tokens::Tokens,
+    tokens::{MAX_DEPTH, Tokens},
 };
 
-/// Each level of brackets or CASE costs sqlparser one step of recursion, on top of a few for the query.
-const RECURSION_LIMIT: usize = 208;
+/// A tree is far larger than its text, so lists and chains are parsed in runs of about this many tokens.
+pub const RUN: usize = 256;
+/// A level of brackets or of CASE costs sqlparser up to two steps, on top of a few for the query.
+const RECURSION_LIMIT: usize = 4 * MAX_DEPTH + 16;
 /// A tree is dropped recursively, and a chain of operators is as deep as it is long.
 const STACK_FOR_EACH_TOKEN: usize = 512;
 /// Enough for the deepest nesting in a debug build, so that sqlparser never moves to a small stack.
-const STACK_FOR_NESTING: usize = 48 << 20;
+const STACK_FOR_NESTING: usize = 96 << 20;
 /// The tree of so few tokens fits in the headroom that sqlparser always keeps.
 const FEW_TOKENS: usize = 400;
 
 /// Lowered tokens. Each has no text, only a span that gives the indexes of the tokens it stands for.
-pub struct Core(Vec<TokenWithSpan>);
+pub struct Core {
+    list: Vec<TokenWithSpan>,
+    /// The open parentheses and CASEs, innermost last.
+    levels: Vec<Level>,
+    /// Where the expression outside all of them starts.
+    outer_run: usize,
+}
+
+struct Level {
+    start: usize,
+    /// Where its list, or its latest expression, starts.
+    run: usize,
+}
 
 /// The tokens that a name in the tree stands for. Empty for a placeholder.
 pub fn origin(name: &Ident) -> Range<usize> {
@@ -36,15 +50,15 @@ pub fn origin(name: &Ident) -> Range<usize> {
 
 impl Core {
     pub fn with_capacity(capacity: usize) -> Self {
-        Self(Vec::with_capacity(capacity))
+        Self { list: Vec::with_capacity(capacity), levels: Vec::new(), outer_run: 0 }
     }
 
     pub fn len(&self) -> usize {
-        self.0.len()
+        self.list.len()
     }
 
     pub fn last(&self) -> Option<&Token> {
-        self.0.last().map(|last| &last.token)
+        self.list.last().map(|last| &last.token)
     }
 
     pub fn ends_with(&self, keyword: Keyword) -> bool {
@@ -57,7 +71,7 @@ impl Core {
 
     /// Whether the last few tokens are a JOIN and its table.
     pub fn is_joining(&self) -> bool {
-        let mut keywords = self.0.iter().rev().take(4).map_while(|token| match &token.token {
+        let mut keywords = self.list.iter().rev().take(4).map_while(|token| match &token.token {
             Token::Word(word) => Some(word.keyword),
             _ => None,
         });
@@ -66,7 +80,44 @@ impl Core {
     }
 
     pub fn push(&mut self, token: Token, at: usize) {
+        let (start, run) = (self.len(), self.len() + 1);
+        let keyword = if let Token::Word(word) = &token { Some(word.keyword) } else { None };
+        match (&token, keyword, self.levels.last_mut()) {
+            (Token::LParen, ..) | (_, Some(Keyword::CASE), _) => {
+                self.levels.push(Level { start, run })
+            }
+            (Token::RParen, ..) | (_, Some(Keyword::END), _) => _ = self.levels.pop(),
+            (_, Some(_), Some(level)) => level.run = run,
+            (_, Some(_), None) | (Token::Comma, _, None) => self.outer_run = run,
+            _ => {}
+        }
         self.place(token, at..at);
+    }
+
+    /// Whether the innermost CASE has grown long, and its latest branch is whole.
+    pub fn is_long_case(&self) -> bool {
+        self.levels.last().is_some_and(|level| {
+            self.len() - level.start > RUN && self.list[level.run - 1].token == word(Keyword::THEN)
+        })
+    }
+
+    /// If the list or chain before the last token has grown long, parses it and leaves a constant.
+    pub fn fold(&mut self, loose: bool, at: usize, tokens: &Tokens, names: &mut Names) -> Held {
+        let start = self.levels.last().map_or(self.outer_run, |level| level.run);
+        if self.len() - start <= RUN {
+            return Ok(());
+        }
+        let chain = start..self.len() - 1;
+        let mut run = Self::with_capacity(chain.len() + 2);
+        run.list.extend(self.list.drain(chain));
+        if !loose {
+            run.push(Token::RParen, at);
+            run.push(Token::LParen, at);
+            run.list.rotate_right(1);
+        }
+        self.constant(at);
+        self.list.swap(start, start + 1);
+        run.parse(true, at, tokens, names)
     }
 
     pub fn keyword(&mut self, keyword: Keyword, at: usize) {
@@ -83,13 +134,24 @@ impl Core {
 
     fn place(&mut self, token: Token, origin: Range<usize>) {
         let location = Location::new(origin.start as u64 + 1, origin.end as u64);
-        self.0.push(TokenWithSpan::new(token, Span::new(location, location)));
+        self.list.push(TokenWithSpan::new(token, Span::new(location, location)));
+    }
+
+    /// Among keywords: parses the expressions before the last comma, and leaves the comma.
+    pub fn parse_finished(&mut self, at: usize, tokens: &Tokens, names: &mut Names) -> Held {
+        if self.outer_run <= RUN {
+            return Ok(());
+        }
+        let mut finished = Self::with_capacity(self.outer_run);
+        finished.list.extend(self.list.drain(..self.outer_run - 1));
+        self.outer_run = 1;
+        finished.parse(true, at, tokens, names)
     }
 
     /// Parses and walks all that was emitted: one query, or if `loose`, any run of expressions.
     pub fn parse(&mut self, loose: bool, end: usize, tokens: &Tokens, names: &mut Names) -> Held {
         let count = self.len();
-        let lowered = std::mem::take(&mut self.0);
+        let lowered = std::mem::replace(self, Self::with_capacity(0)).list;
         let work = || {
             let mut parser = Parser::new(&Grammar)
                 .with_recursion_limit(RECURSION_LIMIT)

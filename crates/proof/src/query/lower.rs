@@ -5,7 +5,7 @@
 
 use std::ops::Range;
 
-use sluice_types::Dialect::{Mssql, Oracle, Postgres};
+use sluice_types::Dialect::{Mssql, Oracle, Postgres, Sqlite};
 use sqlparser::{
     keywords::Keyword::{
         self, BY, CASE, ELSE, END, FROM, GROUP, HAVING, JOIN, ON, ORDER, SELECT, THEN, WHEN, WHERE,
@@ -15,14 +15,15 @@ use sqlparser::{
 
 use super::{
     Clauses, Examination, Form,
-    grammar::Core,
+    grammar::{Core, RUN},
     parts::{AFTER_QUERY, holds_query},
     rules::{self, Place, Rule, Then},
 };
-use crate::{hold::Held, lex::Kind, tokens::Tokens};
-
-/// A list is parsed in runs of about this many tokens, since a tree is far larger than its text.
-const RUN: usize = 256;
+use crate::{
+    hold::{Held, Why},
+    lex::Kind,
+    tokens::{MAX_DEPTH, Tokens},
+};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Clause {
@@ -45,6 +46,8 @@ pub struct Lowering<'e, 'a> {
     pub core: Core,
     pub at: usize,
     pub end: usize,
+    /// The part starts the statement, so it sees no other query's columns.
+    pub outermost: bool,
     pub clause: Clause,
     /// Parentheses that are open in `core`.
     pub depth: usize,
@@ -60,6 +63,7 @@ pub(super) fn lower(exam: &mut Examination, form: Form, range: Range<usize>) -> 
         core: Core::with_capacity(range.len().min(RUN) + 8),
         at: range.start,
         end: range.end,
+        outermost: range.start == 0,
         clause: Clause::Select,
         depth: 0,
         cases: 0,
@@ -68,6 +72,7 @@ pub(super) fn lower(exam: &mut Examination, form: Form, range: Range<usize>) -> 
     lowering.start(form)?;
     while lowering.at < lowering.end {
         lowering.step()?;
+        lowering.keep_short()?;
     }
     if lowering.at > lowering.end {
         return lowering.tokens.unparsed(lowering.end);
@@ -129,6 +134,21 @@ impl Lowering<'_, '_> {
         Ok(())
     }
 
+    /// Parses what can be parsed already, so that no tree grows with the length of the text.
+    pub fn keep_short(&mut self) -> Held {
+        if self.core.len() <= RUN {
+            return Ok(());
+        }
+        let loose = self.is(Place::InClauses);
+        if loose {
+            self.core.parse_finished(self.at, self.tokens, &mut self.exam.names)?;
+        }
+        if self.core.last().is_some_and(|last| matches!(last, Token::Plus | Token::Comma)) {
+            self.core.fold(loose, self.at, self.tokens, &mut self.exam.names)?;
+        }
+        Ok(())
+    }
+
     fn step(&mut self) -> Held {
         let tokens = self.tokens;
         if !tokens.is(self.at, Kind::Word) && !tokens.is(self.at, Kind::Symbol) {
@@ -151,9 +171,18 @@ impl Lowering<'_, '_> {
                 if tokens.at(at + 1) != "when" {
                     self.exam.names.implied("=", at);
                 }
+                if self.cases == MAX_DEPTH {
+                    return Err(tokens.hold(Why::TooDeep, at));
+                }
                 self.separate();
                 self.cases += 1;
                 self.keywords(&[CASE], 1);
+            }
+            ("when", _) if self.cases > 0 && self.core.is_long_case() => {
+                self.keywords(&[END], 0);
+                self.symbol(Token::Plus);
+                self.keep_short()?;
+                self.keywords(&[CASE, WHEN], 1);
             }
             ("when", _) if self.cases > 0 => self.keywords(&[WHEN], 1),
             ("then", _) if self.cases > 0 => self.keywords(&[THEN], 1),
@@ -176,6 +205,7 @@ impl Lowering<'_, '_> {
                 self.exam.later(Form::Clauses(Clauses::Model), at + 1..end);
                 self.at = end;
             }
+            ("operator" | "using", Postgres) => return Ok(self.spelled_operator()),
             (_, Mssql) => return self.tsql(),
             _ => return Ok(false),
         }
@@ -232,7 +262,7 @@ impl Lowering<'_, '_> {
         Ok(true)
     }
 
-    fn apply(&mut self, then: Then) -> Held {
+    pub fn apply(&mut self, then: Then) -> Held {
         match then {
             Then::Drop => {}
             Then::Operator(implied) => {
@@ -242,8 +272,11 @@ impl Lowering<'_, '_> {
             Then::Constant => self.constant(),
             Then::Stub => self.placeholder(),
             Then::Comma => self.symbol(Token::Comma),
-            Then::Join if self.core.len() > RUN => self.reopen(Clause::From)?,
             Then::Join => {
+                if self.core.len() > RUN {
+                    self.reopen(Clause::From)?;
+                    self.placeholder();
+                }
                 self.keywords(&[JOIN], 0);
                 self.clause = Clause::From;
             }
@@ -303,6 +336,7 @@ impl Lowering<'_, '_> {
             "group" if tokens.at(at + 1) == "by" => (Clause::Group, &[GROUP, BY], 2),
             "order" if tokens.at(at + 1) == "by" => (Clause::Order, &[ORDER, BY], 2),
             "order" if tokens.says(at + 1, "siblings by") => (Clause::Order, &[ORDER, BY], 3),
+            "for" | "with" if tokens.dialect == Sqlite => return Ok(false),
             "select" | "table" | "into" | "for" | "with" | "union" | "on" | "join" => {
                 return tokens.unparsed(at);
             }

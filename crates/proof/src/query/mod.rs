@@ -5,6 +5,7 @@
 //! every table and call in the tree to `names`. No tree spans two parts, so neither time nor memory
 //! grows with depth times width.
 
+mod calls;
 mod clauses;
 mod grammar;
 mod lower;

@@ -1,15 +1,17 @@
 //! Judges each name that a query uses, and collects it for the catalog proof.
 
-use std::{collections::HashMap, ops::Range};
+use std::{
+    collections::{HashMap, HashSet},
+    ops::Range,
+};
 
 use sluice_types::Dialect::{Mssql, Mysql, Oracle, Postgres, Sqlite};
 
-use super::{Findings, types::Type};
+use super::{Findings, calls::Site, types::Type};
 use crate::{
     Call, Name, Reach,
     builtins::{Purity, listed, purity},
     hold::{Held, Hold, Why},
-    lex::Kind,
     tokens::Tokens,
 };
 
@@ -24,8 +26,11 @@ pub struct Names<'a> {
     /// `t.nextval`, which is a call if `t` is the result of a function.
     harmful_attribute: Option<Hold>,
     has_table_function: bool,
-    /// The statement has Oracle's MATCH_RECOGNIZE or MODEL, which bring functions of their own.
+    /// The statement has Oracle's MATCH_RECOGNIZE or MODEL, which bring names of their own.
     has_pattern: bool,
+    /// Oracle's dotted names, which are judged once all its tables and their aliases are known.
+    dotted: Vec<Range<usize>>,
+    aliases: HashSet<String>,
 }
 
 impl<'a> Names<'a> {
@@ -40,6 +45,8 @@ impl<'a> Names<'a> {
             doubt: None,
             harmful_attribute: None,
             has_table_function: false,
+            dotted: Vec::new(),
+            aliases: HashSet::new(),
             has_pattern: tokens.dialect == Oracle && (0..tokens.len()).any(opens_pattern),
         }
     }
@@ -63,8 +70,10 @@ impl<'a> Names<'a> {
         }
     }
 
-    pub fn note_table_function(&mut self) {
-        self.has_table_function = true;
+    pub fn table_alias(&mut self, at: usize) {
+        if self.tokens.dialect == Oracle {
+            self.aliases.insert(self.tokens.part(at));
+        }
     }
 
     pub fn relation(&mut self, range: Range<usize>) -> Held {
@@ -98,16 +107,7 @@ impl<'a> Names<'a> {
                     self.harmful_attribute.get_or_insert(hold);
                 }
             }
-            // A package's function needs no parentheses if it takes no arguments.
-            Oracle => {
-                let first = range.start + 2 * usize::from(self.tokens.part(range.start) == "SYS");
-                let package = self.tokens.part(first);
-                if range.end - first > 1
-                    && (package.starts_with("DBMS_") || package.starts_with("UTL_"))
-                {
-                    self.call(range)?;
-                }
-            }
+            Oracle => self.dotted.push(range),
             _ => {}
         }
         Ok(())
@@ -132,10 +132,29 @@ impl<'a> Names<'a> {
         }
     }
 
-    pub fn call(&mut self, range: Range<usize>) -> Held {
-        let name = self.name(range.clone());
-        let builtin = match self.purity_of_call(&name, range.clone()) {
-            Purity::Impure(harm) => return Err(self.tokens.hold_all(Why::Harmful(harm), range)),
+    pub fn call(&mut self, range: Range<usize>, as_table: bool) -> Held {
+        self.has_table_function |= as_table;
+        if self.tokens.dialect == Oracle && range.len() > 1 {
+            self.dotted.push(range);
+            return Ok(());
+        }
+        self.judge_call(range, as_table, false)
+    }
+
+    fn judge_call(&mut self, range: Range<usize>, as_table: bool, on_table: bool) -> Held {
+        let (tokens, name) = (self.tokens, self.name(range.clone()));
+        let (arguments, in_pattern) = (self.count_arguments(range.end), self.has_pattern);
+        let site = Site {
+            tokens,
+            name: &name,
+            range: range.clone(),
+            arguments,
+            as_table,
+            on_table,
+            in_pattern,
+        };
+        let builtin = match site.purity() {
+            Purity::Impure(harm) => return Err(tokens.hold_all(Why::Harmful(harm), range)),
             purity => purity == Purity::Pure,
         };
         if !builtin {
@@ -144,101 +163,32 @@ impl<'a> Names<'a> {
         if name.object() == "nullif" {
             self.implied("=", range.start);
         }
-        self.reach.functions.push(Call {
-            name,
-            arguments: self.count_arguments(range.end),
-            builtin,
-        });
+        self.reach.functions.push(Call { name, arguments, builtin });
         Ok(())
     }
 
-    fn purity_of_call(&self, name: &Name, range: Range<usize>) -> Purity {
-        let (tokens, dialect) = (self.tokens, self.tokens.dialect);
-        let object = name.object().to_ascii_lowercase();
-        let schema = name.schema().map(str::to_ascii_lowercase);
-        let is_member = tokens.among(range.start.wrapping_sub(1), ".|::")
-            && !tokens.says(range.start.wrapping_sub(2), "from|join|apply ::");
-        let bare = name.parts.len() == 1 && !is_member;
-        let unquoted = range.clone().all(|at| !tokens.is(at, Kind::Quoted));
-        let known = purity(dialect, &object);
-        let harmful = if known == Purity::Pure { Purity::Unknown } else { known };
-        let provided = |condition| if condition { known } else { harmful };
-        match dialect {
-            Postgres => {
-                let keyword = listed(dialect, "keywords", &object);
-                let place = bare || (name.parts.len() == 2 && name.schema() == Some("pg_catalog"));
-                if keyword && bare && unquoted {
-                    Purity::Pure
-                } else {
-                    provided(place && name.object() == object)
-                }
-            }
-            Mysql
-                if bare
-                    && unquoted
-                    && object == "last_insert_id"
-                    && tokens.at(range.end + 1) == ")" =>
-            {
-                Purity::Pure
-            }
-            Mysql if schema.is_some() && unquoted && !is_member => {
-                match purity(dialect, &name.to_string()) {
-                    Purity::Unknown => harmful,
-                    purity => purity,
-                }
-            }
-            Mysql => {
-                // With a space before its parenthesis, such a name is a stored function's.
-                let tight = tokens.bytes(range.start).end == tokens.bytes(range.end).start;
-                provided(
-                    bare && (unquoted || !(listed(dialect, "unquoted", &object) || listed(dialect, "not-everywhere", &object)))
-                        && (tight || !listed(dialect, "no-space", &object)),
-                )
-            }
-            Sqlite => provided(
-                bare || (name.parts.len() == 2
-                    && (object.starts_with("pragma_") || listed(dialect, "tables", &object))),
-            ),
-            Mssql => {
-                let is_method = is_member
-                    || (!bare && !matches!(schema.as_deref(), Some("dbo" | "sys") | None));
-                let system = purity(dialect, &format!("sys.{object}"));
-                let in_sys = name.parts.len() <= 3
-                    && (schema.as_deref() == Some("sys")
-                        || (object.starts_with("fn_")
-                            && (bare || name.parts[0].eq_ignore_ascii_case("master"))));
-                match system {
-                    Purity::Impure(_) => system,
-                    Purity::Pure if in_sys => system,
-                    _ if schema.as_deref() == Some("$partition") => Purity::Pure,
-                    _ if is_method && listed(dialect, "methods", name.object()) => Purity::Pure,
-                    _ if is_method
-                        && listed(dialect, "xml-methods", name.object())
-                        && tokens.is(range.end + 1, Kind::Text) =>
-                    {
-                        Purity::Pure
-                    }
-                    _ => provided(bare && unquoted),
-                }
-            }
-            Oracle => {
-                let path = name.to_string().to_ascii_lowercase();
-                let is_method = is_member || name.parts.len() > 2;
-                match purity(dialect, path.strip_prefix("sys.").unwrap_or(&path)) {
-                    harm @ Purity::Impure(_) => harm,
-                    _ if !unquoted => Purity::Unknown,
-                    _ if is_method && listed(dialect, "methods", &object) => Purity::Pure,
-                    _ if bare
-                        && self.has_pattern
-                        && listed(dialect, "pattern-functions", &object) =>
-                    {
-                        Purity::Pure
-                    }
-                    _ if is_member => Purity::Unknown,
-                    purity => purity,
-                }
+    /// Oracle calls a function of no arguments without parentheses, so `a.b` is a call unless `a`
+    /// is a table of the statement.
+    fn judge_dotted(&mut self) -> Held {
+        let tokens = self.tokens;
+        let mut tables = std::mem::take(&mut self.aliases);
+        tables.extend(self.reach.relations.iter().map(|name| name.object().to_owned()));
+        for range in std::mem::take(&mut self.dotted) {
+            let is_table = |at: usize| at + 1 < range.end && tables.contains(&tokens.part(at));
+            let on_table = is_table(range.start) || is_table(range.start + 2);
+            let first = range.start + 2 * usize::from(tokens.at(range.start) == "sys");
+            let supplied =
+                ["DBMS_", "UTL_"].iter().any(|prefix| tokens.part(first).starts_with(prefix));
+            let is_column = on_table
+                || (self.has_pattern && !supplied)
+                || tokens.at(range.end - 1) == "currval"
+                || tokens.before(range.start) == ":";
+            let has_arguments = tokens.at(range.end) == "(" && !tokens.says(range.end, "( + )");
+            if has_arguments || !is_column {
+                self.judge_call(range, false, on_table)?;
             }
         }
+        Ok(())
     }
 
     fn count_arguments(&self, open: usize) -> usize {
@@ -293,6 +243,7 @@ impl<'a> Names<'a> {
         if let (Some(hold), true) = (self.harmful_attribute.take(), self.has_table_function) {
             return Err(hold);
         }
+        self.judge_dotted()?;
         let mut reach = std::mem::take(&mut self.reach);
         self.bound.values_mut().for_each(merge_scopes);
         reach.relations.retain(|name| !self.is_cte(name));

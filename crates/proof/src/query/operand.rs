@@ -10,10 +10,10 @@ use super::{
     Clauses, Form,
     lower::{Clause, Lowering},
     parts::holds_query,
-    rules::Place,
+    rules::{Place, Then},
     types::type_at,
 };
-use crate::{hold::Held, lex::Kind};
+use crate::{builtins::listed, hold::Held, lex::Kind};
 
 impl Lowering<'_, '_> {
     /// Any token that is not a keyword here.
@@ -52,21 +52,33 @@ impl Lowering<'_, '_> {
         if !named && !(of_table && name > at) {
             return Ok(false);
         }
+        // Some engines read `FROM .t` as `FROM t`, where FROM is no alias.
+        if tokens.at(name + 1) == "." {
+            return tokens.unparsed(name + 1);
+        }
         self.keywords(&[AS], 0);
         self.core.name(name..name);
         (self.at, self.operand) = (name + usize::from(named), true);
-        if of_table
-            && tokens.at(self.at) == "("
-            && !self.old_style_hints(self.at)
-            && !tokens.says(self.at, "( + )")
-        {
-            if holds_query(tokens, self.at) {
-                return tokens.unparsed(self.at);
-            }
-            self.set_aside(self.at, Form::Clauses(Clauses::Columns));
-            self.at = tokens.skip(self.at);
+        if of_table {
+            self.exam.names.table_alias(name);
+            self.column_aliases(tokens.before(at) == ")")?;
         }
         Ok(true)
+    }
+
+    /// Only PostgreSQL has types among them.
+    fn column_aliases(&mut self, derived: bool) -> Held {
+        let (tokens, open) = (self.tokens, self.at);
+        if tokens.at(open) != "(" || self.old_style_hints(open, derived) {
+            return Ok(());
+        }
+        if tokens.dialect == Postgres && !holds_query(tokens, open) {
+            self.set_aside(open, Form::Clauses(Clauses::Columns));
+        } else if !tokens.says(open, "<flat>") {
+            return tokens.unparsed(open);
+        }
+        self.at = tokens.skip(open);
+        Ok(())
     }
 
     fn end_period(&mut self) {
@@ -92,25 +104,35 @@ impl Lowering<'_, '_> {
             self.stub(end, Form::Query);
             return Ok(());
         }
-        if tokens.dialect == Postgres
-            && tokens.at(start) == "operator"
-            && self.qualified_operator(start)
-        {
-            return Ok(());
-        }
         self.core.name(start..end);
         (self.at, self.operand) = (end, true);
         if tokens.at(end) != "("
             || tokens.says(end, "( + )")
-            || (is_table && self.old_style_hints(end) && tokens.before(start) != "apply")
+            || (is_table && self.old_style_hints(end, false) && tokens.before(start) != "apply")
         {
             if tokens.dialect == Sqlite && tokens.before(start) == "in" {
                 self.exam.names.relation(start..end)?;
+            }
+            if end == start + 1 && self.is_call_without_parentheses(start) {
+                self.exam.names.call(start..end, false)?;
             }
             self.leave_open_before_call();
             return Ok(());
         }
         self.arguments(start)
+    }
+
+    /// In Oracle's `SELECT x FROM dual`, `x` cannot be a column.
+    fn is_call_without_parentheses(&self, name: usize) -> bool {
+        let tokens = self.tokens;
+        tokens.dialect == Oracle
+            && self.clause == Clause::Select
+            && self.outermost
+            && (tokens.says(self.end.wrapping_sub(2), "from dual")
+                || tokens.says(self.end.wrapping_sub(4), "from sys . dual"))
+            && tokens.before(name) != ":"
+            && !tokens.among(name + 1, "=>|[")
+            && !listed(Oracle, "pseudocolumns", &tokens.part(name).to_ascii_lowercase())
     }
 
     /// The parentheses after a function's name.
@@ -151,10 +173,14 @@ impl Lowering<'_, '_> {
         true
     }
 
-    /// PostgreSQL's `OPERATOR(schema.op)`, as an infix or a prefix.
-    fn qualified_operator(&mut self, word: usize) -> bool {
-        let Some(end) = self.operator_at(word).filter(|&end| end > word + 1) else { return false };
-        if self.operand {
+    /// PostgreSQL's `OPERATOR(schema.op)` as an infix or a prefix, and `USING op` after a sort key.
+    pub fn spelled_operator(&mut self) -> bool {
+        let sorts = self.tokens.at(self.at) == "using";
+        if sorts && (!self.is(Place::After) || self.clause == Clause::On) {
+            return false;
+        }
+        let Some(end) = self.operator_at(self.at + usize::from(sorts)) else { return false };
+        if self.operand && !sorts {
             self.symbol(Token::Plus);
         }
         self.at = end;
@@ -162,7 +188,7 @@ impl Lowering<'_, '_> {
     }
 
     /// Records the PostgreSQL operator that starts here, and returns where it ends.
-    pub fn operator_at(&mut self, start: usize) -> Option<usize> {
+    fn operator_at(&mut self, start: usize) -> Option<usize> {
         let tokens = self.tokens;
         let spelled_out = tokens.phrase(start, "operator ( <name>? .?");
         let symbol = spelled_out.unwrap_or(start);
@@ -235,7 +261,7 @@ impl Lowering<'_, '_> {
         match self.clause {
             _ if self.is(Place::BeforeTable) => self.stub(open, Form::Tables),
             Clause::Keywords(clauses) if self.depth == 0 => {
-                self.stub(open, Form::Clauses(clauses.nested()))
+                self.stub(open, Form::Clauses(clauses.nested(tokens.dialect)))
             }
             _ if holds_query(tokens, open) || tokens.at(open + 1) == ")" => {
                 self.stub(open, Form::Clauses(Clauses::Plain))
@@ -254,9 +280,10 @@ impl Lowering<'_, '_> {
         let (tokens, name) = (self.tokens, self.at + 1);
         if tokens.is_name(name) && tokens.at(name + 1) == "(" {
             if self.is(Place::AfterTable) {
-                self.keywords(&[JOIN], 0);
+                self.apply(Then::Join)?;
             } else {
                 self.symbol(Token::Plus);
+                self.keep_short()?;
             }
             self.core.name(name..name + 1);
             self.at = name + 1;

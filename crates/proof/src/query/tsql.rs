@@ -19,7 +19,9 @@ impl Lowering<'_, '_> {
         let (tokens, at) = (self.tokens, self.at);
         let open = at + usize::from(tokens.at(at) == "with");
         if self.is(Place::AfterTable) && tokens.at(open) == "(" {
-            if tokens.before(at) == ")" && tokens.before(tokens.partner(at - 1)) == "openjson" {
+            if tokens.before(at) == ")"
+                && tokens.among(tokens.partner(at - 1).wrapping_sub(1), "openjson|openxml")
+            {
                 self.set_aside(open, Form::Clauses(Clauses::Columns));
             } else {
                 self.table_hints(open)?;
@@ -39,18 +41,35 @@ impl Lowering<'_, '_> {
             while listed(Mssql, "output", tokens.at(self.at)) && self.at < self.end {
                 self.at = tokens.phrase(self.at + 1, "( <string> )").unwrap_or(self.at + 1);
             }
+        } else if self.is(Place::Before)
+            && tokens.says(at, "match (")
+            && self.is_graph_pattern(at + 1)
+        {
+            self.constant();
+            self.at = tokens.skip(at + 1);
         } else {
             return Ok(false);
         }
         Ok(true)
     }
 
+    /// Aliases, arrows and counts. A user's scalar function would need a dot.
+    fn is_graph_pattern(&self, open: usize) -> bool {
+        let tokens = self.tokens;
+        tokens.inside(open).all(|at| {
+            (tokens.is_name(at) && tokens.at(at) != "select")
+                || tokens.is(at, Kind::Number)
+                || tokens.among(at, "(|)|-|->|<|>|+|{|}|,|=")
+        })
+    }
+
     /// Hints may stand without WITH, where they look like arguments or column names.
-    pub fn old_style_hints(&self, open: usize) -> bool {
-        self.tokens.dialect == Mssql
-            && self.tokens.inside(open).next().is_some_and(|first| {
-                self.is_hint(first, "locking-hints") || self.is_hint(first, "hints")
-            })
+    /// A derived table takes none, and may have a column named `index`.
+    pub fn old_style_hints(&self, open: usize, derived: bool) -> bool {
+        let tokens = self.tokens;
+        tokens.dialect == Mssql
+            && ((!derived && self.is_hint(open + 1, "hints"))
+                || tokens.level(tokens.inside(open)).any(|at| self.is_hint(at, "locking-hints")))
     }
 
     fn is_hint(&self, index: usize, heading: &str) -> bool {
@@ -59,10 +78,11 @@ impl Lowering<'_, '_> {
 
     fn table_hints(&self, open: usize) -> Held {
         let tokens = self.tokens;
+        let mut hints = tokens.level(tokens.inside(open));
+        if let Some(lock) = hints.find(|&at| self.is_hint(at, "locking-hints")) {
+            return Err(tokens.hold(Why::Lock, lock));
+        }
         for at in tokens.level(tokens.inside(open)) {
-            if self.is_hint(at, "locking-hints") {
-                return Err(tokens.hold(Why::Lock, at));
-            }
             // The parentheses of INDEX and FORCESEEK take only the names of indexes and columns.
             let argument = tokens.before(at) == "="
                 || (tokens.at(at) == "(" && tokens.among(at - 1, "index|forceseek"));

@@ -156,8 +156,7 @@ impl<'w, 'a> Walk<'w, 'a> {
                 name => self.names.relation(name),
             },
             Some(TableFunctionArgs { args, settings: None }) => {
-                self.names.note_table_function();
-                self.call(&name, args)?;
+                self.call(&name, args, true)?;
                 self.drain()
             }
             Some(_) => self.unknown(),
@@ -171,10 +170,10 @@ impl<'w, 'a> Walk<'w, 'a> {
         }
     }
 
-    fn call(&mut self, name: &ObjectName, arguments: Vec<FunctionArg>) -> Held {
+    fn call(&mut self, name: &ObjectName, arguments: Vec<FunctionArg>, as_table: bool) -> Held {
         let name = self.name(name)?;
         self.require(!name.is_empty())?;
-        self.names.call(name)?;
+        self.names.call(name, as_table)?;
         for argument in arguments.into_iter().rev() {
             let FunctionArg::Unnamed(FunctionArgExpr::Expr(expr)) = argument else {
                 return self.unknown();
@@ -227,7 +226,7 @@ impl<'w, 'a> Walk<'w, 'a> {
                 filter: None,
                 null_treatment: None,
                 over: None,
-            }) if clauses.is_empty() && within_group.is_empty() => self.call(&name, args)?,
+            }) if clauses.is_empty() && within_group.is_empty() => self.call(&name, args, false)?,
             _ => return self.unknown(),
         }
         Ok(())

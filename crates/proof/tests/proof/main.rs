@@ -1,1 +1,10 @@
 #![allow(clippy::unwrap_used)]
+mod cases;
+mod extremes;
+mod invariants;
+mod mutate;
+mod reach;
+mod redact;
+mod shape;
+mod split;
+mod verdicts;
