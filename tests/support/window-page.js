@@ -1,9 +1,12 @@
 // biome-ignore-all lint/performance/useDomNodeTextContent: tests read text as it is drawn.
-import { expect } from "vitest";
+import { expect, vi } from "vitest";
 import { Key } from "webdriverio";
 import { until } from "./processes.js";
 
 export { Key };
+
+/** Like `expect.poll`, which a suite's hooks may not use. */
+const eventually = (check) => vi.waitFor(check, { timeout: 90_000, interval: 100 });
 
 /**
  * Runs in the page. The last usable control with this label, as a person would find it: inside the
@@ -100,11 +103,11 @@ export class Page {
 
   /** Waits until the elements that match show this text. */
   async sees(text, selector = "body") {
-    await expect.poll(() => this.text(selector)).toMatch(text);
+    await eventually(async () => expect(await this.text(selector)).toMatch(text));
   }
 
   async seesNo(selector) {
-    await expect.poll(() => this.texts(selector)).toEqual([]);
+    await eventually(async () => expect(await this.texts(selector)).toEqual([]));
   }
 
   /** The label or text of what has the focus. */
@@ -126,7 +129,12 @@ export class Page {
     }, within);
   }
 
-  async useConnection(name) {
+  /** The text of each element that matches, on one line. */
+  async lines(selector) {
+    return (await this.texts(selector)).map((text) => text.replace(/\s+/g, " ").trim());
+  }
+
+  async switchTo(name) {
     await this.click(name, ".connections");
     await this.sees(name, "h1");
   }

@@ -91,6 +91,22 @@ describe.each([
     if (provider === "claude") await window.sees("Let me think about", ".transcript");
   });
 
+  test("Stop cancels the running statement", async () => {
+    const { window, box } = app;
+    const sql = `WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT 1 FROM n) SELECT count(*) FROM n`;
+    const activity = `SELECT count(*) FROM pg_stat_activity WHERE state = 'active' AND query = '${sql}'`;
+    const expectActive = (count) =>
+      engine === "postgres" && expect.poll(() => app.db.sql(activity)).toBe(count);
+    box.model.script(call("query", { sql }));
+    await window.ask("Count them all.");
+    await window.find(".step .spinner");
+    await expectActive("1");
+    await window.click("Stop");
+    await window.seesNo(".transcript[aria-busy=true]");
+    await expectActive("0");
+    await window.sees("Stopped", ".step .notice");
+  });
+
   test("freeze from a terminal stops a running chat, and a refused message stays typed", async () => {
     const { window, box } = app;
     box.model.script(say("Still going", forever), call("query", { sql: NAMES }));

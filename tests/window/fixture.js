@@ -1,5 +1,7 @@
-import { afterAll, beforeAll } from "vitest";
+import { readdirSync, readFileSync } from "node:fs";
+import { afterAll, beforeAll, beforeEach } from "vitest";
 import { startDatabase } from "../support/databases.js";
+import { until } from "../support/processes.js";
 import { createSandbox } from "../support/sandbox.js";
 import { openWindow } from "../support/window.js";
 
@@ -12,27 +14,48 @@ export const GUESTS = `
 
 export const PROVIDER_NAMES = { claude: "Claude Code", codex: "Codex" };
 
+/** An agent CLI that was being asked for its version can outlive the window by a moment. */
+function isInUse({ home }) {
+  return readdirSync("/proc").some((id) => {
+    try {
+      return readFileSync(`/proc/${id}/environ`, "utf8").includes(`HOME=${home}\0`);
+    } catch {
+      return false;
+    }
+  });
+}
+
 /**
  * One window for the tests of a suite: `{ box, window, db }`. With an engine, a database of guests
- * is saved as the connection `hotel` and is on screen.
+ * is saved as the connection `hotel` and is on screen. `prepare` runs before the window opens.
  */
-export function suiteWindow({ engine, flags = [], provider, sql = "", ...sandbox } = {}) {
+export function suiteWindow({ engine, flags = [], provider, sql = "", prepare, ...sandbox } = {}) {
   const app = {};
   beforeAll(async () => {
     app.box = await createSandbox(sandbox);
+    app.db = engine && (await startDatabase(engine));
+    if (app.db === null) return;
     if (engine) {
-      app.db = await startDatabase(engine);
       app.db.sql(GUESTS + sql);
       await app.box.connect("hotel", app.db.url, ...flags);
     }
+    await prepare?.(app);
     app.window = await openWindow(app.box);
-    if (engine) await app.window.useConnection("hotel");
+    if (engine) await app.window.switchTo("hotel");
     if (provider) await app.window.choose("Provider", PROVIDER_NAMES[provider]);
   });
+  beforeEach(({ skip }) => skip(app.db === null, `${engine} is not installed`));
   afterAll(async () => {
     await app.window?.close();
     await app.db?.stop();
+    await until(() => !app.box || !isInUse(app.box));
     await app.box?.close();
   });
   return app;
+}
+
+/** The saved connection of this name, as the command line lists it. */
+export async function saved({ box }, name) {
+  const listed = JSON.parse((await box.terminal(["connection", "list", "--json"])).stdout);
+  return listed.find((connection) => connection.name === name);
 }

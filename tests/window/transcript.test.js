@@ -1,6 +1,5 @@
 import { describe, expect, test } from "vitest";
 import { call, fail, say } from "../support/model.js";
-import { machineHasAgent } from "../support/sandbox.js";
 import { Key } from "../support/window-page.js";
 import { suiteWindow } from "./fixture.js";
 
@@ -116,7 +115,40 @@ describe("the transcript", () => {
     expect(box.model.requests[0].body.model).toBe("house-model-7");
   });
 
-  test("conversations are listed, reopened and deleted", async () => {
+  test("a step folds and unfolds, and its SQL is copied as it is", async () => {
+    const { window, box } = app;
+    const sql = "SELECT count(*) AS n\nFROM guest";
+    box.model.script(call("describe", { table: "guest" }), call("query", { sql }), say("Three."));
+    await window.ask("How many?");
+    await window.answered("Three.");
+    const described = "[data-tool=describe]";
+    expect(await window.text(described)).not.toContain("nights");
+    await (await window.find(`${described} .step-head`)).click();
+    await window.sees("nights", described);
+
+    await window.click("Copy", "[data-tool=query]");
+    await window.find("[aria-label=Copied]");
+    await window.fill(BOX, "");
+    await window.press(Key.Control, "v");
+    await expect.poll(() => window.valueOf(BOX)).toBe(sql);
+    await (await window.find("[data-tool=query] .step-head")).click();
+    await expect
+      .poll(async () => (await window.lines(".step")).at(-1))
+      .toMatch(/^Query READ 1 row/);
+  });
+
+  test("it says when the model was not given the start of a long conversation", async () => {
+    const { window, box } = app;
+    box.model.script(say("word ".repeat(50_000), "The end."), say("Short."));
+    await window.ask("Go on at length.");
+    await window.answered("The end.");
+    await window.ask("Now be brief.");
+    await window.answered("Short.");
+    await window.sees(/the model was not given its first \d+ items/, ".given");
+    expect(box.model.requests[1].raw).not.toContain("Give me options.");
+  });
+
+  test("conversations are listed, reopened, deleted and kept to their connection", async () => {
     const { window, box } = app;
     await window.click("New conversation");
     box.model.script(say("A fresh start."));
@@ -131,18 +163,10 @@ describe("the transcript", () => {
     await expect.poll(() => window.texts(".conversations .clip")).toEqual(["sku"]);
     await window.click("sku");
     await window.sees("Pick one.", ".transcript");
-  });
-});
 
-describe.skipIf(machineHasAgent)("with no agent CLI", () => {
-  const app = suiteWindow({ agents: false });
-
-  test("the window says how to get one, and keeps what was typed", async () => {
-    const { window } = app;
-    await window.sees("Not installed", ".status-bar");
-    await window.sees(/Claude Code was not found[\s\S]*install/i, ".chat-notices");
-    await window.ask("Hello?");
-    await window.find(".chat-notices .notice.bad");
-    expect(await window.valueOf(BOX)).toBe("Hello?");
+    await window.switchTo("Sample shop");
+    await window.sees("Ask about Sample shop", ".chat");
+    await window.click("Conversations");
+    await window.sees("No conversations on this connection yet.", ".chat");
   });
 });

@@ -4,7 +4,7 @@ import { afterAll, beforeAll, describe, expect, test } from "vitest";
 import { startDatabase } from "../support/databases.js";
 import { openWindow } from "../support/window.js";
 import { Key } from "../support/window-page.js";
-import { GUESTS, suiteWindow } from "./fixture.js";
+import { GUESTS, saved, suiteWindow } from "./fixture.js";
 
 describe("the first start", () => {
   const app = suiteWindow();
@@ -63,6 +63,27 @@ describe("the first start", () => {
     await window.press(Key.Control, Key.End);
     await expect.poll(async () => (await window.grid()).at(-1)).toEqual(["30000"]);
     expect((await window.grid()).length).toBeLessThan(60);
+  });
+
+  test("each pane is a shortcut away, and the filter opens a table", async () => {
+    const { window } = app;
+    await window.press(Key.Control, "p");
+    await window.fill("Filter tables", "categ");
+    await window.press(Key.Enter);
+    await window.sees("6 rows", ".result-count");
+    const stops = { j: "Rows", p: "Filter tables", e: "SQL editor" };
+    for (const [key, label] of Object.entries(stops)) {
+      await window.press(Key.Control, key);
+      expect(await window.focused()).toBe(label);
+    }
+    const dialogs = { n: "Add a connection", l: "Audit log", ",": "Settings" };
+    for (const [key, title] of Object.entries(dialogs)) {
+      await window.press(Key.Control, key);
+      await window.sees(title, "dialog h2");
+      await window.press(Key.Escape);
+      await window.seesNo("dialog");
+    }
+    expect(await window.focused()).toBe("SQL editor");
   });
 
   test("the theme is a setting", async () => {
@@ -152,8 +173,7 @@ describe("adding a PostgreSQL connection", () => {
     await window.sees("inn", "h1");
     await window.sees("guest", ".tree");
 
-    const listed = JSON.parse((await box.terminal(["connection", "list", "--json"])).stdout);
-    expect(listed.find(({ name }) => name === "inn")).toMatchObject({
+    expect(await saved(app, "inn")).toMatchObject({
       production: false,
       sharing: "all",
       grants: [{ folder: box.project, access: "ro", sharing: "none" }],
@@ -177,12 +197,7 @@ describe("adding a PostgreSQL connection", () => {
       SELECT 1.10 AS price;
       SELECT 1 / 0`);
     await window.sees("division by zero", ".console-results");
-    const tabs = await window.texts("[role=tab]");
-    expect(tabs.map((tab) => tab.replace(/\s+/g, " ").trim())).toEqual([
-      "1 2 rows affected",
-      "2 1 row",
-      "3 Failed",
-    ]);
+    expect(await window.lines("[role=tab]")).toEqual(["1 2 rows affected", "2 1 row", "3 Failed"]);
     await (await window.find("[role=tab]:nth-child(2)")).click();
     await expect.poll(() => window.grid()).toEqual([["price"], ["1.10"]]);
 
@@ -191,9 +206,12 @@ describe("adding a PostgreSQL connection", () => {
     await window.sees("fresh", ".tree");
     await (await window.find("[role=tab]:nth-child(1)")).click();
     await window.sees("does not exist, skipping", ".console-results");
+
+    await window.runSql("SELECT '😀', nihgts FROM guest");
+    await expect.poll(() => window.texts(".sql-fault")).toEqual(["nihgts"]);
   });
 
-  test("Cancel ends the statement on the server", async () => {
+  test("Cancel, or Escape, ends the statement on the server", async () => {
     const { window } = app;
     const sql = "SELECT count(*) FROM generate_series(1, 9999) a, generate_series(1, 999999) b";
     const active = () =>
@@ -202,6 +220,11 @@ describe("adding a PostgreSQL connection", () => {
     await expect.poll(active).toBe("1");
     await window.click("Cancel");
     await window.sees("Stopped", ".console-results");
+    await expect.poll(active).toBe("0");
+
+    await window.runSql(sql);
+    await expect.poll(active).toBe("1");
+    await window.press(Key.Escape);
     await expect.poll(active).toBe("0");
   });
 

@@ -1,3 +1,5 @@
+import { execFileSync } from "node:child_process";
+import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { call, say } from "../support/model.js";
 import { Key } from "../support/window-page.js";
@@ -32,6 +34,12 @@ function command({ window }, name, args) {
 
 const waitingProposal = async (app) => (await command(app, "overview", {})).waiting[0];
 
+/** Changes a field of the waiting proposal in Sluice's own store. */
+function editWaiting({ box }, field, value) {
+  const edit = `UPDATE proposals SET body = json_set(body, '$.${field}', ${value}) WHERE open`;
+  execFileSync("sqlite3", ["-cmd", ".timeout 30000", join(box.data, "state.db"), edit]);
+}
+
 describe.each([
   ["codex", "sqlite"],
   ["claude", "postgres"],
@@ -53,6 +61,11 @@ describe.each([
     await propose(app, [EXTEND, ADD, CLASH]);
     await app.window.click("Execute");
     await app.window.sees(/Rolled back\. Nothing was changed\./, ".confirm .outcome");
+    expect(await app.window.lines(".statements .sql-block-head > :last-child")).toEqual([
+      "Rolled back",
+      "Rolled back",
+      "Failed",
+    ]);
     expect(stateOf(app)).toBe("3\t7");
     await app.window.click("Close");
     await app.window.sees("Rolled back", ".proposal-card");
@@ -194,6 +207,38 @@ describe("other requests", () => {
     expect(box.model.received).not.toContain(MARKERS[1]);
   });
 
+  test("a proposal that was altered after it was shown is refused", async () => {
+    const { window } = app;
+    await propose(app, [EXTEND]);
+    editWaiting(app, "statements[0].sql", "'DELETE FROM guest'");
+    await window.click("Execute");
+    await window.sees("not what was shown", ".confirm .notice.bad");
+    expect(stateOf(app)).toBe("3\t7");
+    await window.click("Cancel");
+  });
+
+  test("an expired proposal is refused, and reopens once as a fresh one", async () => {
+    const { window } = app;
+    await propose(app, [`${EXTEND} RETURNING nights`]);
+    const { id, seal } = await waitingProposal(app);
+    editWaiting(app, "expires_ms", Date.now());
+    await window.sees("Expired. Nothing ran.", ".confirm");
+    expect(await window.canClick("Execute")).toBe(false);
+    expect(await command(app, "confirm", { id, seal, acknowledged: true })).toBe(
+      "proposal.expired",
+    );
+    expect(stateOf(app)).toBe("3\t7");
+
+    await window.click("Close");
+    await window.click("Reopen");
+    await window.click("Execute");
+    await expect.poll(() => window.grid(".confirm")).toEqual([["nights"], ["3"]]);
+    expect(stateOf(app)).toBe("3\t8");
+    await window.restart();
+    await window.sees("Committed", ".proposal-card");
+    expect(await window.canClick("Reopen")).toBe(false);
+  });
+
   test("an outside agent's write names it, and warns that the editor is elsewhere", async () => {
     const { window, box, db } = app;
     await box.connect("annex", db.url, "--grant", `${box.project}=rw`);
@@ -202,7 +247,7 @@ describe("other requests", () => {
     await window.sees("The editor is on hotel.", ".confirm");
     await window.click("Execute");
     expect((await applying).code).toBe(0);
-    expect(stateOf(app)).toBe("4\t8");
+    expect(stateOf(app)).toBe("4\t9");
     await window.click("Close");
   });
 });

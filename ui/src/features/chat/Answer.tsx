@@ -12,7 +12,9 @@ const components: Components = {
   a: ({ href, children }) => (
     <span className="address-text">
       {children}
-      {href && typeof children === "string" && href.endsWith(children) ? "" : ` (${href})`}
+      {href &&
+        !["", "http://", "mailto:"].some((scheme) => href === scheme + children) &&
+        ` (${href})`}
     </span>
   ),
   img: ({ alt }) => <span className="hint">{t.chat.image(alt ?? "")}</span>,

@@ -29,6 +29,7 @@ export function Chat() {
   const [failure, setFailure] = useState<Failure>();
   const box = useRef<HTMLTextAreaElement>(null);
   const draft = `draft:${connection.id}` as const;
+  const absent = provider.value?.state === "missing";
 
   useShortcut("chat", () => box.current?.focus());
 
@@ -42,6 +43,7 @@ export function Chat() {
   async function send() {
     const question = recall(draft);
     if (!question.trim()) return;
+    if (absent) return provider.reload();
     remember(draft, "");
     try {
       const conversation =
@@ -109,6 +111,7 @@ export function Chat() {
       <Composer
         box={box}
         running={running}
+        canSend={!absent}
         onSend={send}
         onStop={() => call("stop", { conversation: id }).catch(report)}
       />

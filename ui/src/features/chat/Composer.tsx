@@ -11,11 +11,12 @@ import { mentionAt, mentionable } from "./mentions";
 type Props = {
   box: RefObject<HTMLTextAreaElement | null>;
   running: boolean;
+  canSend: boolean;
   onSend: () => void;
   onStop: () => void;
 };
 
-export function Composer({ box, running, onSend, onStop }: Props) {
+export function Composer({ box, running, canSend, onSend, onStop }: Props) {
   const { connection, tables, defaultSchema } = useWorkspace();
   const [text, setText] = useRemembered(`draft:${connection.id}`);
   /** Unset while nothing should be suggested. */
@@ -81,7 +82,7 @@ export function Composer({ box, running, onSend, onStop }: Props) {
             look="primary"
             icon="arrowUp"
             label={t.chat.send}
-            disabled={!text.trim()}
+            disabled={!canSend || !text.trim()}
             onClick={onSend}
           />
         )}

@@ -2,6 +2,7 @@ import { useState } from "react";
 import type { Provider } from "../../api/bindings";
 import { t } from "../../messages";
 import { Input } from "../../parts/fields";
+import { Icon } from "../../parts/Icon";
 import { isComposing } from "../../parts/keys";
 import { useSuggestions } from "../../parts/Suggestions";
 import { useOverview } from "../../state/overview";
@@ -50,6 +51,7 @@ export function ModelPicker({ provider }: { provider: Provider }) {
         }}
         {...suggestions.aria}
       />
+      <Icon name="chevron" />
       {suggestions.list}
     </div>
   );

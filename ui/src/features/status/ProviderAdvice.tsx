@@ -22,8 +22,10 @@ export function ProviderAdvice() {
   );
   return (
     <Notice tone="warn" actions={actions}>
-      <b>{t.status.notReady[status.state](t.status.providers[status.provider])}</b>
-      <p>{status.advice}</p>
+      {status.advice?.split("`").map((part, index) =>
+        // biome-ignore lint/suspicious/noArrayIndexKey: the parts never move.
+        index % 2 === 0 ? part : <code key={index}>{part}</code>,
+      )}
       <p className="hint">{t.status.worksWithout}</p>
     </Notice>
   );

@@ -47,11 +47,6 @@ export const status = {
   signIn: "Sign in",
   checkAgain: "Check again",
   setPath: "Set its path",
-  notReady: {
-    missing: (name: string) => `${name} was not found`,
-    signed_out: (name: string) => `Sign in to ${name}`,
-    broken: (name: string) => `${name} does not run`,
-  },
   worksWithout: "The editor and the schema list work without it.",
   policy: "Policy",
   policies: {
