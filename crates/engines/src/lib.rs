@@ -10,14 +10,16 @@ mod net;
 mod paths;
 mod postgres;
 mod quoting;
+mod ranking;
 mod session;
 mod sqlite;
+mod sqlserver;
 
 pub use address::parse_address;
 pub use collect::Collector;
 pub use quoting::{page_query, qualified_name, quote_name};
 pub use session::*;
-use sluice_types::{Code, Engine, Error, Result, Secrets, Target};
+use sluice_types::{Engine, Result, Secrets, Target};
 pub use sqlite::create_sqlite_file;
 
 pub async fn connect(
@@ -30,7 +32,7 @@ pub async fn connect(
         Engine::Sqlite => sqlite::connect(target, opening).await,
         Engine::Postgres => postgres::connect(endpoint().await?, opening).await,
         Engine::Mysql => mysql::connect(endpoint().await?, opening).await,
-        Engine::SqlServer => Err(Error::new(Code::Unsupported, "SQL Server")),
+        Engine::SqlServer => sqlserver::connect(target, secrets, opening).await,
     }
 }
 
@@ -40,6 +42,6 @@ pub fn hints(engine: Engine) -> &'static str {
         Engine::Sqlite => sqlite::HINTS,
         Engine::Postgres => postgres::HINTS,
         Engine::Mysql => mysql::HINTS,
-        Engine::SqlServer => "",
+        Engine::SqlServer => sqlserver::HINTS,
     }
 }

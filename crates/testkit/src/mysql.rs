@@ -57,9 +57,13 @@ impl Mysql {
         let (setting_up, serving): (&[&str], &[&str]) = match flavor {
             Flavor::MariaDb => (
                 &["--auth-root-authentication-method=normal", "--skip-test-db"],
-                &["--character-set-server=utf8mb4", "--performance-schema=ON", "--sync-frm=0"],
+                &["--performance-schema=ON", "--sync-frm=0"],
             ),
-            Flavor::Mysql => (&["--initialize-insecure"], &["--mysqlx=OFF", "--skip-log-bin"]),
+            // A hash join of large tables fills the disk before it gives its first row.
+            Flavor::Mysql => (
+                &["--initialize-insecure"],
+                &["--mysqlx=OFF", "--skip-log-bin", "--optimizer-switch=block_nested_loop=off"],
+            ),
         };
         let mut options = base_options(flavor, sandbox.path());
         output_of(sandbox.own_command(installer).args(&options).args(setting_up));
@@ -164,6 +168,7 @@ fn base_options(flavor: Flavor, folder: &Path) -> Vec<String> {
         format!("--datadir={}", folder.join("data").display()),
         format!("--tmpdir={}", folder.display()),
         small_log.to_owned(),
+        "--character-set-server=utf8mb4".to_owned(),
         "--innodb-flush-log-at-trx-commit=0".to_owned(),
         "--innodb-flush-method=nosync".to_owned(),
         "--innodb-doublewrite=0".to_owned(),

@@ -15,6 +15,7 @@ enum Meaning {
     Database,
     Schema,
     Instance,
+    CertificateName,
     TlsMode,
     Tls,
     RequireTls,
@@ -46,6 +47,7 @@ fn meaning(name: &str) -> Option<Meaning> {
         "database" | "dbname" | "databasename" | "initialcatalog" | "db" => Meaning::Database,
         "schema" | "currentschema" | "searchpath" => Meaning::Schema,
         "instance" | "instancename" => Meaning::Instance,
+        "hostnameincertificate" => Meaning::CertificateName,
         "sslmode" => Meaning::TlsMode,
         "ssl" | "usessl" | "tls" | "encrypt" => Meaning::Tls,
         "requiressl" => Meaning::RequireTls,
@@ -87,7 +89,6 @@ pub(super) fn is_harmless(name: &str) -> bool {
         "connectionlimit",
         "driver",
         "fallbackapplicationname",
-        "hostnameincertificate",
         "includeerrordetail",
         "loc",
         "marsconnection",
@@ -232,6 +233,9 @@ fn set(draft: &mut Draft, meaning: Meaning, name: &str, value: &str) -> Result<(
         (Meaning::GssEncryption, _) if word != "require" => {}
 
         (Meaning::Instance, Engine::SqlServer) => draft.keep("instance", value),
+        (Meaning::CertificateName, Engine::SqlServer) => {
+            draft.keep("host_name_in_certificate", value);
+        }
         (Meaning::Token, Engine::SqlServer) => {
             draft.keep("auth", "token");
             draft.password = text();

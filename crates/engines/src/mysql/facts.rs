@@ -56,8 +56,11 @@ struct Catalog<'a> {
 
 impl Catalog<'_> {
     async fn relation(&mut self, schema: &str, name: &str) -> Result<Option<Object>> {
-        let listed = self.conn.exec_first(include_str!("facts/relation.sql"), (schema, name)).await;
         let table = Object { name: format!("{schema}.{name}"), ..Object::default() };
+        if schema.eq_ignore_ascii_case("information_schema") {
+            return Ok(Some(Object { standing: Standing::Open, ..table }));
+        }
+        let listed = self.conn.exec_first(include_str!("facts/relation.sql"), (schema, name)).await;
         let Some([schema, name, kind, engine]) = texts(listed)? else {
             // The list leaves out temporary tables. Anything else that answers to the name is held.
             let Some([_, create]) = self.show_create("TABLE", schema, name).await? else {
@@ -70,7 +73,7 @@ impl Catalog<'_> {
         if kind == "VIEW" {
             return self.view(&schema, &name).await.map(Some);
         }
-        if kind == "SYSTEM VIEW" || is_local(&engine) {
+        if is_local(&engine) {
             return Ok(Some(Object { standing: Standing::Open, ..table }));
         }
         // Its CREATE statement may hold a password, so only a digest is shown.

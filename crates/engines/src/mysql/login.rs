@@ -65,7 +65,7 @@ pub(super) async fn open(
 pub(super) async fn dial(options: impl Into<Opts>) -> mysql_async::Result<Conn> {
     let task = tokio::spawn(Conn::new(options));
     let _abort = AbortOnDrop(task.abort_handle());
-    let unsupported = |_| DriverError::UnknownAuthPlugin { name: "ed25519 or parsec".into() };
+    let unsupported = |_| DriverError::UnknownAuthPlugin { name: "parsec".into() };
     task.await.map_err(unsupported)?
 }
 
@@ -128,7 +128,7 @@ fn refusal(endpoint: &Endpoint, database: Option<&str>, cause: &Cause) -> Error 
     let unsupported = |plugin: &str| {
         let message = format!(
             "This account signs in with the {plugin} plugin, which Sluice does not support. \
-             Use an account with mysql_native_password or caching_sha2_password."
+             Use an account with caching_sha2_password, mysql_native_password or ed25519."
         );
         Error::new(Code::Login, message)
     };
@@ -138,6 +138,11 @@ fn refusal(endpoint: &Endpoint, database: Option<&str>, cause: &Cause) -> Error 
             3159 => errors::tls(target, "the server accepts only encrypted connections"),
             // Too many connections, or a blocked host.
             1040 | 1053 | 1129 | 1203 | 1226 => endpoint.unreachable(&said.message),
+            // MariaDB 10 says no more than this when it requires TLS.
+            1045 if target.tls.mode == TlsMode::Disable => errors::login(
+                target,
+                format!("{}. TLS is off, and the server may require it", said.message),
+            ),
             _ => errors::login(target, &said.message),
         },
         Cause::Driver(DriverError::NoClientSslFlagFromServer) => {

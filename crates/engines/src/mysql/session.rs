@@ -18,10 +18,6 @@ use crate::{
     Bounds, ObjectFilter, Opening, Role, Session, Sink, bounds::Outcome, errors, net::Endpoint,
 };
 
-/// Statements that cannot change a session's settings.
-const LEAVE_SETTINGS: &[&str] =
-    &["SELECT", "WITH", "TABLE", "VALUES", "SHOW", "GET", "INSERT", "UPDATE", "DELETE", "REPLACE"];
-
 const SETTINGS_RESTORED: &str = "Sluice put back this session's character set (utf8mb4), \
     sql_select_limit and the parts of sql_mode that change how quotes are read.";
 
@@ -62,7 +58,9 @@ pub(crate) async fn connect(endpoint: Endpoint, opening: &Opening) -> Result<Box
             Role::Reader => settings::for_reader(&modes, flavor),
             Role::Writer => settings::for_writer(&modes),
         };
-        conn.query_drop(&set_up).await.map_err(refused)?;
+        conn.query_drop(format!("{set_up}; {}", settings::naming(client_name)))
+            .await
+            .map_err(refused)?;
         let server = Server {
             version: format!("{product} {}", version.split('-').next().unwrap_or_default()),
             schema: database.clone(),
@@ -279,7 +277,7 @@ impl Session for MysqlSession {
         };
         let outcome = bounds.run(work, || self.stopper.stop()).await;
         let (result, stopped) = self.settle(outcome).await;
-        if !text::starts_with(sql, LEAVE_SETTINGS) {
+        if text::may_change_session(sql) {
             self.restore_settings(sink).await;
         }
         // A write that beat the KILL has happened, and must be reported so.

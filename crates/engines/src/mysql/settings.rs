@@ -60,6 +60,11 @@ pub(super) fn for_reader(modes: &str, flavor: Flavor) -> String {
     )
 }
 
+/// Over TLS, MySQL drops the connection attribute of this name, which the driver announces too late.
+pub(super) fn naming(client: &str) -> String {
+    format!("SET @program_name = _utf8mb4 x'{}'", hex::encode(client))
+}
+
 pub(super) fn open_wall(flavor: Flavor, timeout: Option<Duration>) -> String {
     format!("SET {}; START TRANSACTION READ ONLY", time_limit(flavor, timeout))
 }
@@ -83,12 +88,12 @@ pub(super) async fn restore(conn: &mut Conn) -> mysql_async::Result<(Option<Stri
     // As bytes, because the results may now be in any character set.
     let query = format!(
         "SELECT CAST(@@sql_mode AS BINARY), CAST(DATABASE() AS BINARY), \
-         CAST(CONCAT_WS(',', @@character_set_client, @@character_set_results, \
-         @@sql_select_limit = {NO_LIMIT}) AS BINARY) LIMIT 1"
+         CAST(CONCAT_WS(',', @@character_set_client, @@character_set_connection, \
+         @@character_set_results, @@sql_select_limit = {NO_LIMIT}) AS BINARY) LIMIT 1"
     );
     let found: Option<(String, Option<String>, Vec<u8>)> = conn.query_first(query).await?;
     let (modes, database, others) = found.unwrap_or_default();
-    let changed = others != b"utf8mb4,utf8mb4,1" || allowed_modes(&modes) != modes;
+    let changed = others != b"utf8mb4,utf8mb4,utf8mb4,1" || allowed_modes(&modes) != modes;
     if changed {
         conn.query_drop(pins(&modes)).await?;
     }

@@ -48,6 +48,13 @@ pub(super) fn reads_diagnostics(sql: &str) -> bool {
         || words.first().is_some_and(|verb| verb == "GET")
 }
 
+/// Looking for a change costs a round trip, and on MySQL the statement's warnings.
+pub(super) fn may_change_session(sql: &str) -> bool {
+    let verbs = ["SHOW", "GET", "INSERT", "UPDATE", "DELETE", "REPLACE", "CREATE", "ALTER"];
+    let drops_table = keywords(sql).take(2).eq(["DROP", "TABLE"]);
+    !(is_query(sql) || starts_with(sql, &verbs) || drops_table)
+}
+
 pub(super) fn loads_local_file(sql: &str) -> bool {
     starts_with(sql, &["LOAD"]) && keywords(sql).take(4).any(|word| word == "LOCAL")
 }

@@ -73,8 +73,11 @@ pub trait ServerRig: Rig {
     fn client_names(&self) -> String;
 }
 
-/// Gives 10^12 rows.
-pub const ENDLESS_ROWS: &str = "SELECT a.n FROM thousand a, thousand b, thousand c, thousand d";
+/// Gives 10^12 rows. They are wide, or a stop would leave a million to read in the socket's buffers.
+pub const ENDLESS_ROWS: &str = "SELECT a.n, \
+    '........................................................................................ \
+     ........................................................................................' \
+    FROM thousand a, thousand b, thousand c, thousand d";
 /// Works through 10^12 rows before it gives one.
 pub const ENDLESS_WORK: &str =
     "SELECT MAX(a.n + b.n + c.n + d.n) FROM thousand a, thousand b, thousand c, thousand d";

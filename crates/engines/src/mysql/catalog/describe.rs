@@ -7,7 +7,7 @@ use sluice_types::{
 
 use super::query::{Row, Subject};
 use crate::{
-    errors,
+    describing, errors,
     mysql::{Flavor, failure},
     qualified_name,
 };
@@ -23,18 +23,8 @@ pub(in crate::mysql) async fn describe(
     } else {
         super::routines(conn, subject).await?.into_iter().find(|it| it.kind == wanted.kind)
     };
-    let mut description = Description {
-        object: found.ok_or_else(|| errors::no_object(&wanted.schema, &wanted.name))?,
-        columns: Vec::new(),
-        primary_key: Vec::new(),
-        indexes: Vec::new(),
-        foreign_keys: Vec::new(),
-        referenced_by: Vec::new(),
-        checks: Vec::new(),
-        triggers: Vec::new(),
-        partitions: Vec::new(),
-        definition: None,
-    };
+    let found = found.ok_or_else(|| errors::no_object(&wanted.schema, &wanted.name))?;
+    let mut description = describing::blank(&found);
     if !wanted.kind.has_rows() {
         description.definition = routine_text(conn, wanted).await?;
         return Ok(description);

@@ -11,7 +11,7 @@ use query::{Row, Subject};
 use sluice_types::{CatalogObject, ObjectKind, Result, SchemaMatch, TableColumn};
 
 use super::{Flavor, text};
-use crate::ObjectFilter;
+use crate::{ObjectFilter, ranking};
 
 /// A row estimate makes the server open the table, so a longer listing goes without.
 const MOST_ESTIMATED: u64 = 500;
@@ -93,22 +93,12 @@ pub(super) async fn search(
         columns.entry((row.text(0), row.text(1))).or_default().push(column);
     }
 
-    let hits = |text: &str| {
-        let text = text.to_lowercase();
-        words.iter().filter(|word| text.contains(word.as_str())).count()
-    };
-    let ranked = objects.into_iter().filter_map(|object| {
+    let candidates = objects.into_iter().map(|object| {
         let key = (object.schema.clone(), object.name.clone());
         let columns = object.kind.has_rows().then(|| columns.remove(&key)).flatten();
-        let commented = object.comment.as_deref().map_or(0, hits);
-        let named = hits(&object.name);
-        let rank = (std::cmp::Reverse((named, commented)), object.name.len());
-        (named + commented > 0 || columns.is_some())
-            .then(|| (rank, SchemaMatch { object, columns: columns.unwrap_or_default() }))
+        SchemaMatch { object, columns: columns.unwrap_or_default() }
     });
-    let mut ranked: Vec<_> = ranked.collect();
-    ranked.sort_by_key(|(rank, _)| *rank);
-    Ok(ranked.into_iter().take(limit).map(|(_, found)| found).collect())
+    Ok(ranking::best(candidates, words, limit))
 }
 
 fn literal_pattern(word: &str) -> String {

@@ -1,0 +1,1 @@
+SELECT name, definition FROM {sys}computed_columns WHERE object_id = @P1 AND is_persisted = 0

@@ -1,0 +1,1 @@
+SELECT COUNT(*) FROM {sys}objects WHERE type = 'SP'

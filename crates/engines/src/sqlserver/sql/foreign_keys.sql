@@ -1,0 +1,14 @@
+-- Both ways. A key is left out when the login cannot see the table at its other end.
+SELECT f.object_id, f.parent_object_id, f.referenced_object_id, f.delete_referential_action,
+       SCHEMA_NAME(child.schema_id), child.name, child_column.name,
+       SCHEMA_NAME(parent.schema_id), parent.name, parent_column.name
+FROM sys.foreign_keys AS f
+JOIN sys.foreign_key_columns AS k ON k.constraint_object_id = f.object_id
+JOIN sys.objects AS child ON child.object_id = k.parent_object_id
+JOIN sys.columns AS child_column
+  ON child_column.object_id = k.parent_object_id AND child_column.column_id = k.parent_column_id
+JOIN sys.objects AS parent ON parent.object_id = k.referenced_object_id
+JOIN sys.columns AS parent_column
+  ON parent_column.object_id = k.referenced_object_id AND parent_column.column_id = k.referenced_column_id
+WHERE f.parent_object_id = @P1 OR f.referenced_object_id = @P1
+ORDER BY f.name, f.object_id, k.constraint_column_id
