@@ -38,7 +38,9 @@ impl Gate {
         if let Some(ran) = pass.read_on_console(tab, &mut statements, Cap::CONSOLE).await? {
             return Ok(RunOutcome::Ran { statements: ran });
         }
-        if let Some(reason) = reason_to_ask(&pass, &statements) {
+        if let Some(reason) = reason_to_ask(&pass, &statements)
+            && !pass.is_trusted_call(tab, &statements).await?
+        {
             return ask(pass.propose(
                 Manner::Console { tab: tab.to_owned() },
                 &statements,
@@ -229,6 +231,9 @@ impl Pass<'_> {
 
     async fn read_inside_wall(&self, statement: &mut Statement, cap: Cap) -> Result<Option<Ran>> {
         let started = Instant::now();
+        if let Some(ran) = self.read_if_trusted_call(statement, cap).await? {
+            return self.logged_read(ran).map(Some);
+        }
         let read = self.read_if_proven(statement, cap).await.transpose();
         read.map(|outcome| self.logged_read(ran(statement, started, outcome))).transpose()
     }
@@ -271,6 +276,16 @@ impl Pass<'_> {
             }
             return read;
         }
+    }
+
+    /// Whether the script only calls a procedure that the person trusts, as the tab resolves it.
+    async fn is_trusted_call(&self, tab: &str, statements: &[Statement]) -> Result<bool> {
+        let [statement] = statements else { return Ok(false) };
+        let Some(mut proof) = self.procedure_proof(statement)? else { return Ok(false) };
+        let (mut console, _) = self.take_console(tab).await?;
+        let examined = console.session.examine(&mut proof, &self.bounds).await;
+        lock(&self.gate.consoles).insert(tab.to_owned(), console);
+        Ok(examined.is_ok() && proof.verdict().is_read())
     }
 
     async fn prove_and_read(

@@ -192,7 +192,7 @@ pub struct Parameter {
     /// The types that convert to it unasked, itself included. `None` for a pseudo-type, a domain or
     /// an array, to which many do.
     pub accepts: Option<Vec<TypeId>>,
-    /// Not a row.
+    /// No row converts to it.
     pub scalar: bool,
 }
 

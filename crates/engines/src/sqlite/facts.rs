@@ -1,47 +1,45 @@
 //! Answers the catalog proof. SQLite stores no functions, so only views and virtual tables run code.
 
-use rusqlite::{Connection, Row};
+use rusqlite::Connection;
 use sluice_types::{
-    Engine, Result,
+    Result,
     facts::{Facts, Form, Kind, Lookup, Object, Source, Space, Standing, Wanted},
 };
 
-use super::{catalog::schemas, fault};
-use crate::quote_name;
+use super::{
+    catalog::schemas,
+    query::{self, Row},
+};
+
+/// A table with a page of its own is a plain one, whose definition does not matter.
+const DEFINITION: &str = "SELECT name, type LIKE 'view', \
+    CASE WHEN type LIKE 'view' OR NOT coalesce(rootpage, 0) THEN sql END \
+    FROM {schema}.sqlite_master WHERE name = ? COLLATE NOCASE AND lower(type) IN ('table', 'view')";
 
 pub(super) fn facts(db: &Connection, lookup: &Lookup) -> Result<Facts> {
     let schemas = schemas(db)?;
-    let meanings = |wanted: &Wanted| match wanted.space {
-        Space::Relation => relations(db, &schemas, wanted).map_err(fault::failed),
-        _ => Ok(Vec::new()),
-    };
-    lookup.iter().map(|wanted| Ok((wanted.clone(), meanings(wanted)?))).collect()
+    lookup.iter().map(|wanted| Ok((wanted.clone(), meanings(db, &schemas, wanted)?))).collect()
 }
 
-fn relations(db: &Connection, all: &[String], wanted: &Wanted) -> rusqlite::Result<Vec<Object>> {
+fn meanings(db: &Connection, schemas: &[String], wanted: &Wanted) -> Result<Vec<Object>> {
     let mut found = Vec::new();
     let may_hold = |it: &&String| wanted.schema().is_none_or(|only| only.eq_ignore_ascii_case(it));
-    for schema in all.iter().filter(may_hold) {
-        // Whatever has a page of its own is a plain table or an index.
-        let sql = format!(
-            "SELECT name, type LIKE 'view', sql FROM {}.sqlite_master \
-             WHERE name = ? COLLATE NOCASE AND type NOT LIKE 'trigger' \
-             AND (type LIKE 'view' OR NOT coalesce(rootpage, 0))",
-            quote_name(Engine::Sqlite, schema)
-        );
-        for object in db.prepare_cached(&sql)?.query_map([&wanted.name], relation)? {
-            found.push(object?);
-        }
+    for schema in schemas.iter().filter(may_hold) {
+        found.extend(query::all(db, schema, DEFINITION, [&wanted.name])?.iter().map(relation));
     }
+    // A virtual table can be called like a function.
+    let is_virtual = |object: &Object| object.kind == Kind::Table && !object.sources.is_empty();
+    found.retain(|object| wanted.space == Space::Relation || is_virtual(object));
     Ok(found)
 }
 
-fn relation(row: &Row<'_>) -> rusqlite::Result<Object> {
-    Ok(Object {
-        name: row.get(0)?,
-        kind: if row.get(1)? { Kind::View } else { Kind::Table },
+fn relation(row: &Row) -> Object {
+    let source = |text| Source { form: Form::Create, text, ..Source::default() };
+    Object {
+        name: row.text(0),
+        kind: if row.flag(1) { Kind::View } else { Kind::Table },
         standing: Standing::Open,
-        sources: vec![Source { form: Form::Create, text: row.get(2)?, ..Source::default() }],
+        sources: Vec::from_iter(row.optional(2).map(source)),
         ..Object::default()
-    })
+    }
 }

@@ -23,7 +23,12 @@ use sluice_types::{
 };
 pub use survey::Survey;
 
-use self::{fault::Fault, known::Known, procedure::called_procedure, walk::Walk};
+use self::{
+    fault::Fault,
+    known::Known,
+    procedure::{called_procedure, starts_out_trusted},
+    walk::Walk,
+};
 use crate::{Judgement, Name, Reach};
 
 enum Start {
@@ -122,6 +127,7 @@ impl Examiner for CatalogProof {
         self.known = Known::new(dialect);
         self.walk = match &self.start {
             Start::Query(reach) => Walk::of_query(dialect, reach, &self.trusted),
+            Start::Procedure(name) if starts_out_trusted(dialect, name) => Walk::default(),
             Start::Procedure(name) => Walk::of_procedure(dialect, name, &self.trusted),
         };
         self.lookup = self.walk.advance(&mut self.known);

@@ -4,6 +4,16 @@ use sluice_types::Dialect::{self, Mssql, Mysql, Postgres};
 
 use crate::{Name, lex::Kind, tokens::Tokens};
 
+const TSQL_LONE_STATEMENTS: &str =
+    "break|checkpoint|commit|continue|go|reconfigure|return|revert|rollback|setuser|shutdown|throw";
+
+/// SQL Server's own reports. A user's procedure of the same name in `dbo` is never the one to run.
+pub fn starts_out_trusted(dialect: Dialect, name: &Name) -> bool {
+    dialect == Mssql
+        && matches!(name.object(), "sp_help" | "sp_helptext" | "sp_who2")
+        && matches!(name.schema(), None | Some("sys" | "dbo"))
+}
+
 pub fn called_procedure(dialect: Dialect, sql: &str) -> Option<Name> {
     let tokens = Tokens::new(dialect, sql);
     let end = tokens.len() - usize::from(tokens.before(tokens.len()) == ";");
@@ -41,6 +51,3 @@ fn argument_end(tokens: &Tokens, start: usize) -> Option<usize> {
     let constants = ["<string>", "-? <number>", "null|true|false"];
     constants.iter().find_map(|constant| tokens.phrase(at, constant)).or(bare)
 }
-
-const TSQL_LONE_STATEMENTS: &str =
-    "break|checkpoint|commit|continue|go|reconfigure|return|revert|rollback|setuser|shutdown|throw";

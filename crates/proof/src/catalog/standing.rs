@@ -25,19 +25,12 @@ const HARMLESS_SETTINGS: &[&str] = &[
     "work_mem",
 ];
 
-/// SQL Server's own, which start out trusted.
-const REPORTING_PROCEDURES: &[&str] = &["sp_help", "sp_helptext", "sp_who2"];
-
 pub fn objection(dialect: Dialect, object: &Object) -> Option<Cause> {
     let opaque = |why: &str| Some(Cause::Opaque(why.to_owned()));
     if let Some(setting) = settings(object).find(|name| !is_harmless(name)) {
         return opaque(&format!("sets {setting} while it runs"));
     }
     match &object.standing {
-        Standing::Builtin { name, .. } if object.kind == Kind::Procedure => {
-            let reports = REPORTING_PROCEDURES.contains(&name.to_ascii_lowercase().as_str());
-            if reports { None } else { opaque("is a procedure") }
-        }
         Standing::Open | Standing::Extension { .. } if object.kind == Kind::Procedure => {
             opaque("is a procedure")
         }

@@ -69,8 +69,5 @@ pub fn takes(function: &Typing, arguments: usize) -> bool {
 
 /// Whether `t.f` can mean `f(t)` when `t` is a row.
 pub fn takes_a_row(function: &Typing) -> bool {
-    function.parameters.first().is_some_and(|Parameter { id, accepts, scalar }| {
-        let converts = |ids: &Vec<TypeId>| ids.iter().any(|other| other != id && is_users(*other));
-        !scalar || accepts.as_ref().is_none_or(converts)
-    })
+    function.parameters.first().is_some_and(|parameter| !parameter.scalar)
 }

@@ -227,13 +227,17 @@ fn missing(
         _ => ("", ""),
     };
     match (wanted.space, usage) {
-        (Space::Function, Usage::Call { .. }) => Some(format!(
+        (Space::Function, Usage::Call { .. } | Usage::Certain) => Some(format!(
             "{named}neither a built-in that is known only to read nor a function that this login \
              can see{routines}"
         )),
         (Space::Procedure, _) => Some("not a procedure that this login can see".to_owned()),
         (Space::Relation, _) if context.as_owner && !relations.is_empty() => {
             Some(format!("{named}which this login cannot see: it needs {relations}"))
+        }
+        // The engine may fold or decode such a name into another.
+        (Space::Relation, _) if !name.is_ascii() => {
+            Some(format!("{named}not in the catalog under this spelling"))
         }
         _ => None,
     }

@@ -35,13 +35,26 @@ SELECT json_strip_nulls(json_build_object(
       FROM pg_attribute a JOIN pg_attrdef d ON d.adrelid = c.oid AND d.adnum = a.attnum
       WHERE a.attrelid = c.oid AND a.attnum > 0 AND a.attgenerated = 'v'
     ) s(role, form, text, spares_login, class, id)) END,
-  'links', CASE WHEN c.relhassubclass THEN (
-    WITH RECURSIVE child(id) AS (
-      SELECT inhrelid FROM pg_inherits WHERE inhparent = c.oid
+  'links', CASE WHEN c.oid >= 16384 AND c.relkind <> 'v' THEN (
+    WITH RECURSIVE family(id) AS (
+      SELECT c.oid
       UNION
-      SELECT i.inhrelid FROM child, LATERAL (SELECT inhrelid FROM pg_inherits WHERE inhparent = child.id OFFSET 0) i)
-    SELECT json_agg(json_build_object('space', 'relation', 'within', 'id', 'name', id::text) ORDER BY id)
-    FROM child WHERE (SELECT true FROM pg_foreign_table WHERE ftrelid = child.id)) END,
+      SELECT i.inhrelid
+      FROM family, LATERAL (SELECT inhrelid FROM pg_inherits WHERE c.relhassubclass AND inhparent = family.id OFFSET 0) i)
+    SELECT json_agg(json_build_object('space', l.space, 'within', 'id', 'name', l.id::text) ORDER BY l.id)
+    FROM family, LATERAL (
+      SELECT 'relation', ftrelid FROM pg_foreign_table WHERE ftrelid = family.id AND ftrelid <> c.oid
+      UNION ALL
+      -- The planner runs any call in these that has constant arguments. The pattern finds each call
+      -- but those with an argument that plainly comes from a column.
+      SELECT 'function', call[1]::oid
+      FROM (
+        SELECT concat(indexprs, indpred) FROM pg_index WHERE indrelid = family.id AND num_nonnulls(indexprs, indpred) > 0
+        UNION ALL SELECT conbin::text FROM pg_constraint WHERE conrelid = family.id AND contype = 'c'
+        UNION ALL SELECT partexprs::text FROM pg_partitioned_table WHERE partrelid = family.id
+      ) planned(tree),
+      regexp_matches(tree, 'funcid ([0-9]{5,}) [^{}]*:args (?![(]([{](FUNCEXPR|OPEXPR|RELABELTYPE|COERCEVIAIO)[^{}]*|[{]CONST[^{}]*[}] )*[{]VAR )', 'g') call
+    ) l(space, id)) END,
   'typing', json_build_object('id', c.reltype::int8, 'parts', ARRAY(
     SELECT DISTINCT atttypid::int8 FROM pg_attribute WHERE attrelid = c.oid AND attnum > 0 AND atttypid >= 16384))))
 FROM (

@@ -1,0 +1,9 @@
+#![allow(clippy::unwrap_used)]
+
+mod mysql;
+mod postgres;
+mod round_trips;
+mod sqlite;
+mod staleness;
+mod subject;
+mod trust;

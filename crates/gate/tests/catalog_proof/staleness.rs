@@ -1,0 +1,129 @@
+//! A session that has proven a statement still sees each change that makes it unsafe.
+
+use std::{io::Write, process::Stdio};
+
+use sluice_testkit::wait_until;
+use sluice_types::Code;
+
+use crate::subject::{Subject, Zoo};
+
+const SET_UP: &str = "CREATE VIEW names AS SELECT name FROM animal;
+    CREATE VIEW outer_names AS TABLE names;
+    CREATE FUNCTION twice(n int) RETURNS int LANGUAGE sql RETURN n * 2;
+    CREATE DOMAIN tag AS int;
+    CREATE TYPE diet AS ENUM ('fish');
+    CREATE SCHEMA keeper;
+    CREATE FOREIGN DATA WRAPPER nowhere;
+    CREATE SERVER far FOREIGN DATA WRAPPER nowhere";
+
+/// A read, a change that makes it run code, and the change that takes that back.
+const CHANGES: &[(&str, &str, &str)] = &[
+    (
+        "SELECT upper(name) FROM animal",
+        "CREATE FUNCTION upper(varchar) RETURNS int LANGUAGE sql RETURN ring(1)",
+        "DROP FUNCTION upper(varchar)",
+    ),
+    (
+        "TABLE animal",
+        "CREATE POLICY p ON animal USING (ring(id) > 0); ALTER TABLE animal ENABLE ROW LEVEL SECURITY",
+        "ALTER TABLE animal DISABLE ROW LEVEL SECURITY",
+    ),
+    (
+        "TABLE animal",
+        "CREATE FOREIGN TABLE wild () INHERITS (animal) SERVER far",
+        "DROP FOREIGN TABLE wild",
+    ),
+    ("TABLE animal", "CREATE VIEW keeper.animal AS SELECT ring(1)", "DROP VIEW keeper.animal"),
+    (
+        "SELECT id::tag FROM animal",
+        "ALTER DOMAIN tag ADD CONSTRAINT c CHECK (ring(VALUE) > 0)",
+        "ALTER DOMAIN tag DROP CONSTRAINT c",
+    ),
+    (
+        "TABLE outer_names",
+        "CREATE OR REPLACE VIEW names AS SELECT name FROM animal WHERE ring(id) > 0",
+        "CREATE OR REPLACE VIEW names AS SELECT name FROM animal",
+    ),
+    (
+        "SELECT twice(1)",
+        "CREATE OR REPLACE FUNCTION twice(n int) RETURNS int LANGUAGE sql RETURN ring(n)",
+        "CREATE OR REPLACE FUNCTION twice(n int) RETURNS int LANGUAGE sql RETURN n",
+    ),
+    (
+        "SELECT name = name FROM animal",
+        "CREATE FUNCTION same(varchar, varchar) RETURNS bool LANGUAGE sql RETURN ring(1) > 0;
+         CREATE OPERATOR = (leftarg = varchar, rightarg = varchar, function = same)",
+        "DROP FUNCTION same CASCADE",
+    ),
+    (
+        "SELECT 'fish'::diet::text",
+        "CREATE FUNCTION spell(diet) RETURNS text LANGUAGE sql RETURN ring(1)::text;
+         CREATE CAST (diet AS text) WITH FUNCTION spell",
+        "DROP FUNCTION spell CASCADE",
+    ),
+];
+
+#[tokio::test]
+async fn ddl_that_is_committed_before_a_call_is_seen_by_it() {
+    let Some(zoo) = Zoo::with(SET_UP) else { return };
+    let subject = Subject::at(&zoo.url());
+    for &(sql, change, change_back) in CHANGES {
+        subject.assert_reads(&[sql, sql]).await;
+        zoo.sql(change);
+        subject.assert_holds(&[(sql, "reaches"), (sql, "reaches")]).await;
+        zoo.sql(change_back);
+        subject.assert_reads(&[sql]).await;
+    }
+}
+
+#[tokio::test]
+async fn a_statement_is_not_even_parsed_on_facts_that_are_out_of_date() {
+    let Some(zoo) = Zoo::with(SET_UP) else { return };
+    let (subject, sql) = (Subject::at(&zoo.url()), "SELECT '{1}'::tag[]");
+    subject.assert_reads(&[sql, sql]).await;
+    zoo.sql(
+        "CREATE FUNCTION tell(int) RETURNS bool LANGUAGE plpgsql AS $$ BEGIN RAISE LOG 'told %', 6 * 7; RETURN true; END $$;
+         ALTER DOMAIN tag ADD CHECK (tell(VALUE))",
+    );
+    subject.assert_holds(&[(sql, "tell")]).await;
+    assert!(!zoo.server.log().contains("told 42"));
+
+    zoo.sql(&format!("PREPARE only_parsed AS {sql}"));
+    assert!(zoo.server.log().contains("told 42"));
+}
+
+#[tokio::test]
+async fn a_view_that_is_replaced_while_the_call_waits_for_it_is_proven_again() {
+    let Some(zoo) = Zoo::with(SET_UP) else { return };
+    let subject = Subject::at(&zoo.url());
+    subject.assert_reads(&["TABLE names"]).await;
+
+    let mut psql = zoo.server.psql_command(&zoo.database);
+    let mut editor = psql.stdin(Stdio::piped()).stdout(Stdio::null()).spawn().unwrap();
+    let script = "BEGIN;
+        CREATE OR REPLACE VIEW names AS SELECT name FROM animal WHERE ring(id) > 0;
+        DO $$ BEGIN
+          WHILE NOT EXISTS (SELECT FROM pg_locks WHERE relation = 'names'::regclass AND NOT granted) LOOP
+            PERFORM pg_sleep(0.01);
+          END LOOP;
+        END $$;
+        COMMIT;";
+    editor.stdin.take().unwrap().write_all(script.as_bytes()).unwrap();
+    let locks = "SELECT count(*) FROM pg_locks WHERE relation = 'names'::regclass AND mode = 'AccessExclusiveLock'";
+    wait_until("the view to be locked", || zoo.sql(locks) == "1");
+
+    let held = subject.query("TABLE names").await.unwrap_err();
+    assert!(editor.wait().unwrap().success());
+    assert_eq!(held.code, Code::Doubtful, "{held}");
+}
+
+#[tokio::test]
+async fn a_table_that_is_dropped_and_made_again_gives_the_servers_own_answer() {
+    let Some(zoo) = Zoo::with("CREATE TABLE pen (id int)") else { return };
+    let subject = Subject::at(&zoo.url());
+    subject.assert_reads(&["TABLE pen"]).await;
+    zoo.sql("DROP TABLE pen");
+    assert_eq!(subject.query("TABLE pen").await.unwrap_err().code, Code::SqlInvalid);
+    zoo.sql("CREATE VIEW pen AS SELECT ring(1)");
+    subject.assert_holds(&[("TABLE pen", "ring")]).await;
+}
