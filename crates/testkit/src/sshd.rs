@@ -1,6 +1,6 @@
 use std::{fs, net::TcpStream, path::PathBuf, process::Command, sync::OnceLock};
 
-use crate::{Sandbox, find_program, on_free_port, output_of, skip};
+use crate::{Sandbox, find_program, on_free_port, output_for, output_of, skip};
 
 /// A throwaway OpenSSH server that only forwards, and only to loopback. Its one account exists in
 /// a file of its own, through nss_wrapper, so the machine's accounts are left alone.
@@ -41,6 +41,12 @@ impl Sshd {
             sshd.env("LD_PRELOAD", &wrapper).env("NSS_WRAPPER_PASSWD", server.file("passwd"));
             sshd.env("NSS_WRAPPER_GROUP", server.file("group"));
             sshd.args(["-De", "-f"]).arg(server.configure(port));
+            // Newer servers shut out an address after a few failed sign-ins; older lack the option.
+            let lenient = "-oPerSourcePenalties=no";
+            let mut trial = server.sandbox.own_command(&program);
+            if output_for(trial.args(["-t", "-f", "sshd_config", lenient]), "").is_ok() {
+                sshd.arg(lenient);
+            }
             let ready = || TcpStream::connect(("127.0.0.1", port)).is_ok();
             server.sandbox.serve("sshd", &mut sshd, "TERM", ready)
         });

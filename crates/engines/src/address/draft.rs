@@ -99,6 +99,7 @@ impl Draft {
             (_, Some(false)) => TlsMode::Require,
             (Some(TlsMode::VerifyCa), Some(true)) => TlsMode::VerifyCa,
             (_, Some(true)) => TlsMode::VerifyFull,
+            (None, None) if self.target.tls.ca_file.is_some() => TlsMode::VerifyCa,
             (None, None) => TlsMode::Prefer,
         }
     }

@@ -105,7 +105,8 @@ impl Backend {
         loop {
             match self.wire.next(Stage::Run).await? {
                 Message::DataRow(body) => {
-                    if sink.row(values(&body, kinds)?).is_break() {
+                    let row = values(&body, kinds)?;
+                    if sink.row(row).is_break() {
                         return Ok(End::Declined);
                     }
                 }

@@ -65,7 +65,8 @@ impl Backend {
             return self.run_to_end(&kinds, sink).await;
         }
         let size = bounds.rows_wanted.map_or(BATCH, fetch_size).min(BATCH);
-        // The count that ends a statement covers only its last fetch.
+        // From version 13, the count that ends a statement covers only its last fetch.
+        let uncounted = if self.setup.version_number < 130_000 { 0 } else { size.unsigned_abs() };
         let mut earlier = 0;
         loop {
             if let Err(stopped) = self.wire.line.check() {
@@ -77,7 +78,7 @@ impl Backend {
             self.wire.flush();
             match self.deliver(&kinds, sink).await? {
                 End::Complete { affected } => return Ok(affected.map(|last| earlier + last)),
-                End::Suspended => earlier += u64::from(size.unsigned_abs()),
+                End::Suspended => earlier += u64::from(uncounted),
                 End::Declined => return self.wire.close_portal().map(|()| None),
             }
         }
@@ -92,7 +93,7 @@ impl Backend {
         self.wire.sync();
         let mut end = self.deliver(kinds, sink).await?;
         while let End::Declined = end {
-            end = self.deliver(kinds, &mut Collector::default()).await?;
+            end = self.deliver(kinds, &mut Collector::capped(0)).await?;
         }
         Ok(if let End::Complete { affected } = end { affected } else { None })
     }

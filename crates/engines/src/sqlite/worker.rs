@@ -157,7 +157,8 @@ impl Worker {
                     sink.columns(columns);
                 }
                 (Event::Rows(rows), _, Some(sink)) => {
-                    if rows.into_iter().any(|row| sink.row(row).is_break()) {
+                    let has_enough = rows.into_iter().any(|row| sink.row(row).is_break());
+                    if has_enough {
                         inbox.close();
                         if !must_finish {
                             self.stop();

@@ -79,6 +79,8 @@ fn mysql() {
         mysql root@db:3306/shop <pw> verify-full /c/ca.pem
         mariadb://root@localhost/shop?socket=/run/mysqld/mysqld.sock
         mysql root@/run/mysqld/mysqld.sock:3306/shop
+        mysql://db/shop?ssl-ca=/c/ca.pem
+        mysql db:3306/shop verify-ca /c/ca.pem
         mysql://u:pw@db/shop?sslaccept=strict
         mysql u@db:3306/shop <pw> verify-full
         mysql://u:pw@db/shop?ssl={"rejectUnauthorized":true}

@@ -13,8 +13,14 @@ use tokio::{
     task::JoinSet,
 };
 
+#[derive(Default)]
+struct Faults {
+    cutting: AtomicBool,
+    silent: AtomicBool,
+}
+
 pub struct Relay {
-    cutting: Arc<AtomicBool>,
+    faults: Arc<Faults>,
     _accepting: JoinSet<()>,
 }
 
@@ -26,31 +32,40 @@ impl Relay {
         };
         let server = (target.host.clone(), target.port_or_default());
         (target.host, target.port) = (host.to_owned(), Some(listener.local_addr().unwrap().port()));
-        let cutting = Arc::<AtomicBool>::default();
-        let (mut accepting, flag) = (JoinSet::new(), cutting.clone());
+        let faults = Arc::<Faults>::default();
+        let (mut accepting, shared) = (JoinSet::new(), faults.clone());
         accepting.spawn(async move {
             let mut links = JoinSet::new();
             while let Ok((near, _)) = listener.accept().await {
                 let far = TcpStream::connect(server.clone()).await.unwrap();
-                links.spawn(carry(near, far, flag.clone()));
+                links.spawn(carry(near, far, shared.clone()));
             }
         });
-        Some(Self { cutting, _accepting: accepting })
+        Some(Self { faults, _accepting: accepting })
     }
 
     /// The server gets the next request, and its answer is lost with the link.
     pub fn cut_at_next_answer(&self) {
-        self.cutting.store(true, Relaxed);
+        self.faults.cutting.store(true, Relaxed);
+    }
+
+    /// Links stay open, and no answer comes back.
+    pub fn go_silent(&self) {
+        self.faults.silent.store(true, Relaxed);
     }
 }
 
-async fn carry(mut near: TcpStream, mut far: TcpStream, cutting: Arc<AtomicBool>) {
+async fn carry(mut near: TcpStream, mut far: TcpStream, faults: Arc<Faults>) {
     near.set_nodelay(true).and(far.set_nodelay(true)).unwrap();
     let ((mut requests, mut to_client), (mut answers, mut to_server)) = (near.split(), far.split());
     let answering = async {
         let mut bytes = vec![0; 16 * 1024];
         while let Ok(length @ 1..) = answers.read(&mut bytes).await {
-            if cutting.load(Relaxed) || to_client.write_all(&bytes[..length]).await.is_err() {
+            if faults.silent.load(Relaxed) {
+                std::future::pending::<()>().await;
+            }
+            if faults.cutting.load(Relaxed) || to_client.write_all(&bytes[..length]).await.is_err()
+            {
                 return;
             }
         }

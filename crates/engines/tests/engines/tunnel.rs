@@ -2,7 +2,7 @@
 
 use std::{fs, process::Command};
 
-use sluice_testkit::{Sshd, output_of};
+use sluice_testkit::{Sshd, output_of, wait_until};
 use sluice_types::{Code, Result, Secrets, Ssh, SshLogin, Target};
 use tempfile::TempDir;
 
@@ -10,6 +10,7 @@ use crate::{
     client::{Client, failure},
     postgres::PostgresRig,
     probe::read_in_own_process,
+    relay::{Relay, held_port},
     rig::Rig,
 };
 
@@ -177,10 +178,27 @@ async fn known_hosts_is_read_in_each_form_that_ssh_reads() {
     }
 }
 
+#[tokio::test(flavor = "multi_thread", worker_threads = 1)]
+async fn a_tunnel_carries_megabytes_and_its_end_closes_the_session() {
+    let Some(mut scene) = Scene::new() else { return };
+    let mut way = Target { port: Some(scene.sshd.port()), ..scene.target.clone() };
+    let relay = Relay::before(&mut way, "127.0.0.1").await;
+    scene.ssh().port = way.port;
+    scene.ssh().host_key = Some(scene.sshd.fingerprint("host_ed25519"));
+    let mut client = Client::reach(&scene.target, &scene.secrets).await.unwrap();
+
+    let text = "x".repeat(3_000_000);
+    assert!(client.rows(&format!("SELECT '{text}'")).await == text);
+    assert!(client.capped("SELECT count(*), generate_series(1, 1e12)", 5).await.truncated);
+    assert!(!client.is_closed());
+    drop(relay);
+    wait_until("the session to notice", || client.is_closed());
+}
+
 #[tokio::test]
 async fn the_leg_that_failed_is_named() {
     let Some(mut scene) = Scene::new() else { return };
-    let (_held, port) = crate::relay::held_port();
+    let (_held, port) = held_port();
     scene.target.port = Some(port);
     failure(scene.connect().await, Code::Unreachable, &["SSH server 127.0.0.1 could not reach"]);
     scene.ssh().port = Some(port);

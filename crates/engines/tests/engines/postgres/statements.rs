@@ -4,7 +4,8 @@ use sluice_types::Code;
 
 use super::PostgresRig;
 use crate::{
-    client::{failure, lines, within},
+    client::{Client, failure, lines, within},
+    relay::Relay,
     rig::Rig,
 };
 
@@ -143,4 +144,16 @@ async fn a_plan_keeps_a_folded_value_out_of_its_outline() {
     let (step, numbers) = plan.outline.split_once("  (cost=").unwrap();
     assert_eq!(step, "Index Only Scan using secret_pkey on secret");
     assert!(numbers.ends_with(" rows=1)") && !numbers.contains('\n'), "{numbers}");
+}
+
+#[tokio::test(flavor = "multi_thread", worker_threads = 1)]
+async fn a_stop_that_the_server_never_confirms_closes_the_session_and_says_so() {
+    let Some(rig) = PostgresRig::new() else { return };
+    let (mut target, secrets) = rig.address();
+    let relay = Relay::before(&mut target, "127.0.0.1").await.unwrap();
+    let mut reader = Client::reach(&target, &secrets).await.unwrap();
+    relay.go_silent();
+    let ran = reader.run_within("SELECT 1", &within(Duration::from_millis(50))).await;
+    failure(ran, Code::Timeout, &["did not confirm"]);
+    assert!(reader.is_closed());
 }

@@ -12,7 +12,8 @@ use crate::{
     probe::read_in_own_process,
 };
 
-const HERE: &str = "subjectAltName=IP:127.0.0.1";
+/// Before version 15, psql looks for an address only among the DNS names.
+const HERE: &str = "subjectAltName=IP:127.0.0.1,DNS:127.0.0.1";
 const ENCRYPTED: &str = "SELECT ssl FROM pg_stat_ssl WHERE pid = pg_backend_pid()";
 
 static FILES: LazyLock<Certificates> = LazyLock::new(|| {
@@ -22,7 +23,7 @@ static FILES: LazyLock<Certificates> = LazyLock::new(|| {
     files.self_signed("namesake_ca", "Authority");
     files.self_signed("own", "127.0.0.1");
     files.issue("good", "db", "ca", HERE, 2);
-    files.issue("elsewhere", "127.0.0.1", "ca", "subjectAltName=IP:192.0.2.1", 2);
+    files.issue("elsewhere", "127.0.0.1", "ca", "subjectAltName=IP:192.0.2.1,DNS:db.example", 2);
     files.issue("expired", "db", "ca", HERE, -1);
     files.issue("bare", "127.0.0.1", "ca", "", 2);
     files.issue("bare_elsewhere", "db.example", "ca", "", 2);
@@ -63,7 +64,10 @@ fn url(server: &Postgres, options: &str) -> String {
     format!("{}?{}", server.url("postgres"), options.replace('@', FILES.path("").to_str().unwrap()))
 }
 
-async fn check(server: &Postgres, cases: &[(&str, Result<Link, (Code, &str)>)]) {
+/// How the link is protected, or the error's code and a part of its message.
+type Expected = Result<Link, (Code, &'static str)>;
+
+async fn check(server: &Postgres, cases: &[(&str, Expected)]) {
     for (options, expected) in cases {
         let url = url(server, options);
         let by_psql = server.try_psql(&url, ENCRYPTED);
@@ -79,7 +83,7 @@ async fn check(server: &Postgres, cases: &[(&str, Result<Link, (Code, &str)>)]) 
     }
 }
 
-const UNTRUSTED: Result<Link, (Code, &str)> = Err((Code::Tls, "not signed by a trusted authority"));
+const UNTRUSTED: Expected = Err((Code::Tls, "not signed by a trusted authority"));
 
 #[tokio::test]
 async fn a_server_without_tls() {

@@ -56,7 +56,7 @@ const BUILT_IN: &str = r#"aclitem postgres=r/postgres; bit 1; bool f; box (1,1),
     int2 1; int2vector 1 2; int4 1; int4multirange {[1,2],[5,6]}; int4range (,); int8 1;
     int8multirange {}; int8range [1,2]; interval -178000000 years; json null; jsonb [1.0];
     jsonpath $.a[*] ? (@ > 1); line {1,2,3}; lseg [(0,0),(1,1)]; macaddr 08002b010203;
-    macaddr8 08002b0102030405; money -1; name x; numeric Infinity; nummultirange {[1.10,2)};
+    macaddr8 08002b0102030405; money -1; name x; numeric -0.10; nummultirange {[1.10,2)};
     numrange [1.10,2); oid 4294967295; oidvector 1 2; path [(0,0),(1,1)]; pg_lsn 16/B374D848;
     pg_snapshot 10:20:10,14; point (1e300,0); polygon (0,0),(1,1); refcursor c; regclass pg_class;
     regcollation "C"; regconfig simple; regdictionary simple; regnamespace public; regoper ||/;
@@ -76,10 +76,13 @@ async fn every_built_in_type_and_its_array_reads_as_in_psql() {
         "SELECT string_agg(typname, ' ' ORDER BY typname) FROM pg_type
          WHERE typtype IN ('b', 'r', 'm') AND typarray <> 0 AND typname <> 'gtsvector'",
     );
-    assert_eq!(samples.iter().map(|it| it.0).collect::<Vec<_>>().join(" "), on_server);
+    let samples: Vec<_> = on_server
+        .split(' ')
+        .map(|name| samples.iter().find(|it| it.0 == name).unwrap_or_else(|| panic!("no {name}")))
+        .collect();
 
     let cells = samples.iter().map(|(name, text)| {
-        format!("'{text}'::pg_catalog.\"{name}\", ARRAY['{text}'::pg_catalog.\"{name}\", NULL]")
+        format!("'{text}'::pg_catalog.\"{name}\", ARRAY['{text}'::pg_catalog.\"{name}\"]")
     });
     let sql = format!("SELECT {}", cells.collect::<Vec<_>>().join(", "));
     let result = rig.reader().await.result(&sql).await;
