@@ -13,7 +13,9 @@ const eventually = (check) => vi.waitFor(check, { timeout: 90_000, interval: 100
  * topmost dialog if one is open.
  */
 function locate(kind, name, within) {
-  const top = [...document.querySelectorAll("dialog[open]")].at(-1) ?? document;
+  const dialogs = [...document.querySelectorAll("dialog[open]")];
+  const top =
+    dialogs.find((one) => one.contains(document.activeElement)) ?? dialogs.at(-1) ?? document;
   const root = within ? [...top.querySelectorAll(within)].at(-1) : top;
   const nameOf = (element) => {
     const label = element.labels?.[0] ?? element;

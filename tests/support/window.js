@@ -8,7 +8,8 @@ import { remote } from "webdriverio";
 import { binary, Running, until } from "./processes.js";
 import { Page } from "./window-page.js";
 
-async function freePort() {
+/** A loopback port that this process has just opened and closed. */
+export async function freePort() {
   const server = createServer();
   await once(server.listen(0, "127.0.0.1"), "listening");
   const { port } = server.address();

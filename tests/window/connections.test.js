@@ -2,6 +2,7 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, onTestFinished, test } from "vitest";
 import { startDatabase } from "../support/databases.js";
+import { freePort } from "../support/window.js";
 import { GUESTS, saved, suiteWindow } from "./fixture.js";
 
 async function fillAll(window, fields) {
@@ -131,7 +132,8 @@ describe("the connection form", () => {
 
   test("says that SQL Server is unverified, and keeps its options", async () => {
     const { window } = app;
-    await openFields("Server=127.0.0.1\\SALES,1;Database=ledger;ApplicationIntent=ReadOnly");
+    const server = `127.0.0.1\\SALES,${await freePort()}`;
+    await openFields(`Server=${server};Database=ledger;ApplicationIntent=ReadOnly`);
     await window.sees("not yet verified on a real server", "dialog");
     expect(await window.valueOf("Named instance")).toMatch(/^sales$/i);
     await window.choose("Sign-in", "Entra token");
@@ -193,10 +195,11 @@ describe("export and import", () => {
   test("import from another tool's file asks which are production", async () => {
     const { window, box } = app;
     const service = (name, port) => `[${name}]\nhost=127.0.0.1\nport=${port}\ndbname=${name}\n`;
-    const services = ["alpha", "beta", "gamma"].map((name) => service(name, 1));
-    const file = box.write("home/.pg_service.conf", services.join("") + service("broken", "x"));
+    const port = await freePort();
+    const services = ["alpha", "beta", "gamma"].map((name) => service(name, port));
+    box.write("home/.pg_service.conf", services.join("") + service("broken", "x"));
     await window.click("Import connections");
-    await window.fill("File", file);
+    await window.fill("File", "~/.pg_service.conf");
     await window.sees("Which are production?", "dialog");
     await window.click("beta is production");
     await window.click("Import gamma");

@@ -102,6 +102,10 @@ describe("trust on a production database", () => {
 
   test("a trusted procedure runs in the editor unasked, and never for the model", async () => {
     const { window, box } = app;
+    await window.click("census");
+    await window.sees("RAISE NOTICE", ".routine");
+    await window.click("Close");
+
     await window.runSql("CALL census()");
     await window.confirmationReady();
     await window.click("Review and trust…");

@@ -2,7 +2,7 @@ import { existsSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { afterAll, beforeAll, describe, expect, test } from "vitest";
 import { startDatabase } from "../support/databases.js";
-import { openWindow } from "../support/window.js";
+import { freePort, openWindow } from "../support/window.js";
 import { Key } from "../support/window-page.js";
 import { GUESTS, saved, suiteWindow } from "./fixture.js";
 
@@ -144,7 +144,7 @@ describe("adding a PostgreSQL connection", () => {
     const missing = join(box.project, "absent.db");
     const cases = [
       [withPart({ password: "not-the-one" }), /password/i],
-      [withPart({ port: "1" }), /reach|refused/i],
+      [withPart({ port: await freePort() }), /reach|refused/i],
       [missing, /no file|not exist|no such/i],
       [box.write("project/notes.db", "Just some words. ".repeat(40)), /not a .*database/i],
     ];

@@ -18,6 +18,12 @@ function showFailure(cause: unknown) {
   root.render(<StartFailure failure={asFailure(cause)} />);
 }
 
+// Away from text, the webview's menu offers only Back and Reload.
+addEventListener("contextmenu", (event) => {
+  const editable = (event.target as Element).closest("input, textarea, [contenteditable]");
+  if (!editable && getSelection()?.isCollapsed) event.preventDefault();
+});
+
 async function start() {
   await connectEvents();
   await Promise.all([watchOverview(), loadRemembered()]);

@@ -1,6 +1,7 @@
 import type { ReactNode } from "react";
 import type { Failure } from "../api/bindings";
 import { Icon, type IconName, Spinner } from "./Icon";
+import { Prose } from "./Prose";
 
 export type Tone = "good" | "warn" | "bad" | "calm";
 
@@ -24,7 +25,8 @@ export function FailureNotice(props: { failure?: Failure | null; actions?: React
   if (!failure) return null;
   return (
     <Notice tone={failure.code === "sql.cancelled" ? "calm" : "bad"} actions={actions}>
-      {failure.message}
+      {/* An engine's own words are shown as they are. */}
+      {failure.code.startsWith("sql.") ? failure.message : <Prose text={failure.message} />}
     </Notice>
   );
 }

@@ -124,10 +124,8 @@ function Starters({ onPick }: { onPick: (question: string) => void }) {
   const state = useProvider().value?.state ?? "ready";
   return (
     <Empty icon="chat" title={t.chat.empty(name)}>
-      <div>
-        <p>{t.status.policyHints[policy]}</p>
-        <p>{t.status.sharingHints[sharing]}</p>
-      </div>
+      <p>{t.status.policyHints[policy]}</p>
+      <p>{t.status.sharingHints[sharing]}</p>
       {state === "ready" && (
         <div className="starters">
           {t.chat.starters.map((question) => (

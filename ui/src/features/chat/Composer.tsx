@@ -42,7 +42,7 @@ export function Composer({ box, running, canSend, onSend, onStop }: Props) {
 
   function onKeyDown(event: KeyboardEvent) {
     if (isComposing(event) || suggestions.takeKey(event)) return;
-    if (event.key === "Escape" && running) onStop();
+    if (event.key === "Escape" && running && !event.repeat) onStop();
     if (event.key !== "Enter" || event.shiftKey) return;
     event.preventDefault();
     if (!running) onSend();

@@ -5,6 +5,7 @@ import { t } from "../../messages";
 import { Button, CopyButton, IconButton } from "../../parts/Button";
 import { Spinner } from "../../parts/Icon";
 import { Notice } from "../../parts/Notice";
+import { Prose } from "../../parts/Prose";
 import { useStore } from "../../state/store";
 import { consoleOf } from "../console/consoles";
 import { Results } from "../console/Results";
@@ -77,7 +78,7 @@ export function SqlBlock({ sql, verdicts, failure, held }: Props) {
             </>
           }
         >
-          {held.message}
+          <Prose text={held.message} />
         </Notice>
       )}
       {last && <Results key={last.id} run={last} />}

@@ -47,7 +47,7 @@ export function StepView({ entry, step }: { entry: number; step: Step }) {
       >
         <Icon name="chevron" />
         <span className="fixed">{t.chat.tools[step.tool] ?? step.tool}</span>
-        <span className="step-subject clip">{subject}</span>
+        {subject && <span className="step-subject clip">{subject}</span>}
         {!open && statements[0] && <Badge verdict={statements[0].verdict} />}
         {failure && (
           <span className={held ? "tag warn" : "tag bad"}>

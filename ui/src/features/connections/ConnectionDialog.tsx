@@ -108,7 +108,7 @@ export function ConnectionDialog({ editing }: { editing?: Connection }) {
           {t.form.acceptHostKey}
         </Button>
       )}
-      {target && target.engine !== "sqlite" && (
+      {!editing && target && target.engine !== "sqlite" && (
         <Button onClick={() => action.run(() => save(false))}>{t.form.saveAnyway}</Button>
       )}
     </>

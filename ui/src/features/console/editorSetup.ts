@@ -23,6 +23,7 @@ import { DIALECTS, highlighter } from "../sql/dialects";
 export const editing: Extension = [
   EditorView.cspNonce.of(document.getElementById("nonce-holder")?.nonce ?? ""),
   EditorView.contentAttributes.of({ "aria-label": t.editor.label }),
+  EditorView.lineWrapping,
   lineNumbers(),
   highlightActiveLineGutter(),
   highlightSpecialChars(),

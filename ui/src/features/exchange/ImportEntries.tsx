@@ -7,10 +7,8 @@ export type Answers = ReadonlyMap<string, Answer>;
 
 export const canImport = ({ exists, problem }: ImportEntry) => !exists && !problem;
 
-function whereabouts({ engine, address, has_password }: ImportEntry): string {
-  const lacksPassword = engine && engine !== "sqlite" && !has_password;
-  const parts = [engine && t.connection.engines[engine], address];
-  return [...parts, lacksPassword && t.exchange.noPassword].filter(Boolean).join(" · ");
+function whereabouts({ engine, address }: ImportEntry): string {
+  return [engine && t.connection.engines[engine], address].filter(Boolean).join(" · ");
 }
 
 type Props = { entries: ImportEntry[]; answers: Answers; onAnswers: (answers: Answers) => void };

@@ -19,6 +19,7 @@ import { Console } from "../console/Console";
 import { ExportDialog } from "../exchange/ExportDialog";
 import { ImportDialog } from "../exchange/ImportDialog";
 import { Confirmations } from "../proposals/Confirmations";
+import { RoutineDialog } from "../schema/RoutineDialog";
 import { SchemaPanel } from "../schema/SchemaPanel";
 import { SettingsDialog } from "../settings/SettingsDialog";
 import { ProviderContext, useLoadProvider } from "../status/provider";
@@ -134,6 +135,8 @@ function OpenDialog() {
       return <AuditDialog />;
     case "readiness":
       return <ReadinessDialog />;
+    case "routine":
+      return <RoutineDialog object={open.object} />;
     case "trust":
       return <TrustDialog place={open.place} doubts={open.doubts} />;
     case "import":

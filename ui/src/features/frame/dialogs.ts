@@ -1,8 +1,9 @@
-import type { Connection, Doubt, Place } from "../../api/bindings";
+import type { CatalogObject, Connection, Doubt, Place } from "../../api/bindings";
 import { Store } from "../../state/store";
 
 export type Dialog =
   | { kind: "connection"; connection?: Connection }
+  | { kind: "routine"; object: CatalogObject }
   | { kind: "trust"; place: Place; doubts: Doubt[] }
   | { kind: "settings" | "audit" | "readiness" | "import" | "export" };
 

@@ -1,5 +1,5 @@
 import { createContext, use, useMemo } from "react";
-import type { CatalogObject, Connection, Place, Scope, Server } from "../../api/bindings";
+import type { CatalogObject, Connection, Engine, Place, Scope, Server } from "../../api/bindings";
 import { type Loaded, useCall } from "../../api/useCall";
 import { useRemembered } from "../../state/remembered";
 import { useStore } from "../../state/store";
@@ -13,6 +13,8 @@ export type Workspace = {
   objects: Loaded<CatalogObject[]>;
   /** The objects that have rows. */
   tables: CatalogObject[];
+  /** The schema that the list is narrowed to, or empty. */
+  listedSchema: string;
   /** Where a bare name is looked for. */
   defaultSchema?: string;
   /** Changes when the catalog should be read again. */
@@ -25,10 +27,14 @@ export function useWorkspace(): Workspace {
   return use(WorkspaceContext) as Workspace;
 }
 
+/** On SQL Server the login alone decides where a bare name is looked for. */
+export const setsSchema = (engine: Engine) => engine !== "sqlserver";
+
 export function useLoadWorkspace(connection: Connection | undefined): Workspace | undefined {
   const id = connection?.id ?? "";
   const [database] = useRemembered(`database:${id}`);
-  const [schema] = useRemembered(`schema:${id}`);
+  const [listedSchema] = useRemembered(`schema:${id}`);
+  const schema = connection && setsSchema(connection.target.engine) ? listedSchema : "";
   const version = `${connection?.revision}.${useStore(catalogVersion(id))}`;
   const place = useMemo(
     () => ({ connection: id, scope: { database: database || null, schema: schema || null } }),
@@ -39,7 +45,18 @@ export function useLoadWorkspace(connection: Connection | undefined): Workspace 
   const objects = useCall("objects", server.value ? { place, schema: null } : null, { version });
   const tables = useMemo(() => objects.value?.filter(hasRows) ?? [], [objects.value]);
   const defaultSchema = schema || server.value?.schema || undefined;
-  return connection && { connection, place, server, objects, tables, defaultSchema, version };
+  return (
+    connection && {
+      connection,
+      place,
+      server,
+      objects,
+      tables,
+      listedSchema,
+      defaultSchema,
+      version,
+    }
+  );
 }
 
 export function sameScope(one: Scope, other: Scope): boolean {

@@ -2,8 +2,9 @@ import { use } from "react";
 import type { Caller, Proposal } from "../../api/bindings";
 import { t } from "../../messages";
 import { Notice } from "../../parts/Notice";
+import { Prose } from "../../parts/Prose";
 import { summarize } from "../console/Results";
-import { sameScope, scopeName, WorkspaceContext } from "../frame/workspace";
+import { sameScope, scopeName, setsSchema, WorkspaceContext } from "../frame/workspace";
 import { Badge } from "../sql/Badge";
 import { hasHidden, Revealed } from "../sql/Revealed";
 import { SqlText } from "../sql/SqlText";
@@ -30,6 +31,9 @@ function fateOf({ ran, status }: Proposal, index: number): string {
 /** What would run, where, and for whom. `outcome` adds what each statement came to. */
 export function ProposalFacts({ proposal, outcome }: { proposal: Proposal; outcome?: Proposal }) {
   const { place, statements, reason } = proposal;
+  const scope = scopeName(
+    setsSchema(proposal.engine) ? place.scope : { ...place.scope, schema: null },
+  );
   const editor = use(WorkspaceContext);
   const elsewhere =
     editor &&
@@ -49,11 +53,11 @@ export function ProposalFacts({ proposal, outcome }: { proposal: Proposal; outco
           <b>{proposal.connection_name}</b> · {t.connection.engines[proposal.engine]}
           <div className="hint">{proposal.address}</div>
         </dd>
-        {scopeName(place.scope) && (
+        {scope && (
           <>
             <dt>{t.proposal.scope}</dt>
             <dd>
-              <Revealed text={scopeName(place.scope)} />
+              <Revealed text={scope} />
             </dd>
           </>
         )}
@@ -86,7 +90,9 @@ export function ProposalFacts({ proposal, outcome }: { proposal: Proposal; outco
             <div className="sql-block-head">
               <b>{t.proposal.position(index + 1, statements.length)}</b>
               <Badge verdict={verdict} />
-              <span className="hint grow">{verdict.message}</span>
+              <span className="hint grow">
+                <Prose text={verdict.message} />
+              </span>
               <span className={outcome?.ran[index]?.error ? "tag bad" : "hint fixed"}>
                 {outcome?.ran.length
                   ? fateOf(outcome, index)

@@ -15,9 +15,9 @@ import { SchemaTree } from "./SchemaTree";
 const named = (names: string[]) => names.map((name): [string, string] => [name, name]);
 
 function ScopePicker() {
-  const { connection, place, server, version } = useWorkspace();
+  const { connection, place, server, listedSchema, version } = useWorkspace();
   const { engine } = connection.target;
-  const { database, schema } = place.scope;
+  const { database } = place.scope;
   // Asked on the default database, so that one which no longer opens can be left.
   const home = { ...place, scope: { database: null, schema: null } };
   const databases = useCall("databases", { place: home }, { version }).value ?? [];
@@ -45,8 +45,10 @@ function ScopePicker() {
         <Select
           aria-label={t.schema.schema}
           title={t.schema.schema}
-          value={schema ?? ""}
-          options={new Map([["", t.schema.allSchemas], ...named(schemas.concat(schema ?? []))])}
+          value={listedSchema}
+          options={
+            new Map([["", t.schema.allSchemas], ...named(schemas.concat(listedSchema || []))])
+          }
           onChange={(name) => remember(`schema:${connection.id}`, name)}
         />
       )}
@@ -55,8 +57,8 @@ function ScopePicker() {
 }
 
 export function SchemaPanel() {
-  const { connection, place, server, objects, defaultSchema } = useWorkspace();
-  const only = connection.target.engine === "mysql" ? defaultSchema : place.scope.schema;
+  const { connection, place, server, objects, listedSchema, defaultSchema } = useWorkspace();
+  const only = connection.target.engine === "mysql" ? defaultSchema : listedSchema;
   const shown = useMemo(
     () => objects.value?.filter(({ schema }) => !only || schema === only),
     [objects.value, only],

@@ -16,6 +16,7 @@ import { Icon } from "../../parts/Icon";
 import { clamp, isComposing } from "../../parts/keys";
 import { keysOf, useShortcut } from "../../parts/shortcuts";
 import { openRows } from "../console/consoles";
+import { openDialog } from "../frame/dialogs";
 import { useWorkspace } from "../frame/workspace";
 import { hasRows } from "./catalog";
 import { objectKey, type TreeRow, type TreeState, treeRows } from "./treeRows";
@@ -61,8 +62,10 @@ export function SchemaTree({ objects }: { objects: CatalogObject[] }) {
   }
 
   function activate(row: TreeRow) {
-    if (row.object && hasRows(row.object)) openRows(place, row.object);
-    else toggle(row);
+    const { object } = row;
+    if (!object) toggle(row);
+    else if (hasRows(object)) openRows(place, object);
+    else openDialog({ kind: "routine", object });
   }
 
   function goTo(index: number) {

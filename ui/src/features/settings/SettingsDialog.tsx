@@ -4,6 +4,7 @@ import { useCall } from "../../api/useCall";
 import { t } from "../../messages";
 import { BrowseButton, Check, Field, Input, SelectField } from "../../parts/fields";
 import { Modal } from "../../parts/Modal";
+import { Prose } from "../../parts/Prose";
 import { changeSettings, useOverview } from "../../state/overview";
 import { closeDialog } from "../frame/dialogs";
 import { changeProvider } from "../status/provider";
@@ -23,7 +24,9 @@ function ProviderPath({ provider }: { provider: Provider }) {
   return (
     <Field
       label={t.settings.path(t.status.providers[provider])}
-      hint={status?.advice ?? found?.filter(Boolean).join(" · ") ?? t.status.checking}
+      hint={
+        <Prose text={status?.advice ?? found?.filter(Boolean).join(" · ") ?? t.status.checking} />
+      }
     >
       {(id) => (
         <>

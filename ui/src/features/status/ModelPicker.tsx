@@ -3,7 +3,7 @@ import type { Provider } from "../../api/bindings";
 import { t } from "../../messages";
 import { Input } from "../../parts/fields";
 import { Icon } from "../../parts/Icon";
-import { isComposing } from "../../parts/keys";
+import { clamp, isComposing } from "../../parts/keys";
 import { useSuggestions } from "../../parts/Suggestions";
 import { useOverview } from "../../state/overview";
 import { changeProvider, useProvider } from "./provider";
@@ -30,10 +30,11 @@ export function ModelPicker({ provider }: { provider: Provider }) {
     onPick: choose,
     onDismiss: () => setTyped(undefined),
   });
+  const { length } = (typed ?? saved) || t.status.defaultModel;
   const begin = () => setTyped(typed ?? saved);
 
   return (
-    <div className="model-picker">
+    <div className="model-picker" style={{ width: `${clamp(length, 12, 32) + 2}ch` }}>
       <Input
         role="combobox"
         aria-label={t.status.model}

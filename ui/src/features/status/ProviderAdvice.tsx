@@ -1,6 +1,7 @@
 import { t } from "../../messages";
 import { Button } from "../../parts/Button";
 import { Notice } from "../../parts/Notice";
+import { Prose } from "../../parts/Prose";
 import { openDialog } from "../frame/dialogs";
 import { signIn, useProvider } from "./provider";
 
@@ -22,10 +23,7 @@ export function ProviderAdvice() {
   );
   return (
     <Notice tone="warn" actions={actions}>
-      {status.advice?.split("`").map((part, index) =>
-        // biome-ignore lint/suspicious/noArrayIndexKey: the parts never move.
-        index % 2 === 0 ? part : <code key={index}>{part}</code>,
-      )}
+      <Prose text={status.advice ?? ""} />
       <p className="hint">{t.status.worksWithout}</p>
     </Notice>
   );

@@ -7,6 +7,9 @@ import { SqlText } from "../sql/SqlText";
 
 type Props = { items: Unready[]; ticked: string[]; onTicked: (fingerprints: string[]) => void };
 
+/** The list may arrive after its dialog has opened. */
+const takeFocus = (element: HTMLElement | null) => element?.focus();
+
 function moveFocus(event: KeyboardEvent<HTMLElement>) {
   const { nextElementSibling, previousElementSibling } = event.currentTarget;
   const row = { ArrowDown: nextElementSibling, ArrowUp: previousElementSibling }[event.key];
@@ -33,10 +36,12 @@ export function Definitions({ items, ticked, onTicked }: Props) {
           />
         )}
         <ul className="choices" aria-label={t.trust.list}>
-          {items.map(({ doubt: { name, fingerprint }, views, trusted }) => (
+          {items.map(({ doubt: { name, fingerprint }, views, trusted }, index) => (
             <li key={fingerprint} onFocus={() => show(name)} onKeyDown={moveFocus}>
               <div>
                 <input
+                  ref={index === 0 ? takeFocus : undefined}
+                  data-autofocus
                   type="checkbox"
                   aria-label={t.trust.select(name)}
                   checked={isTicked.has(fingerprint)}

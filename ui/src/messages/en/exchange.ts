@@ -23,7 +23,6 @@ export const exchange = {
   include: (name: string) => `Import ${name}`,
   isProduction: (name: string) => `${name} is production`,
   exists: "Skipped: this name is taken.",
-  noPassword: "no password",
   import: (connections: number) => (connections > 0 ? `Import ${number(connections)}` : "Import"),
   summary: (imported: number, skipped: number, failed: number) =>
     `${number(imported)} imported, ${number(skipped)} skipped, ${number(failed)} failed.`,

@@ -9,6 +9,7 @@ export const schema = {
   noDatabase: "No database",
   allSchemas: "All schemas",
   empty: "No tables here yet.",
+  noDefinition: "This login may not read its definition.",
   partitions: (parts: number) => count(parts, "partition"),
   estimate: (rows: number) => rows.toLocaleString("en", { notation: "compact" }),
   primaryKey: "Primary key",
