@@ -2,11 +2,11 @@
 
 #![cfg_attr(not(debug_assertions), windows_subsystem = "windows")]
 
-use std::sync::Arc;
+use std::sync::{Arc, Mutex, PoisonError};
 
 use serde_json::Value;
 use sluice_app::App;
-use sluice_types::Result;
+use sluice_types::{Code, Context, Result};
 use tauri::{
     AppHandle, Emitter, Manager, RunEvent, State, Url, WebviewUrl, WebviewWindowBuilder,
     async_runtime, webview::NewWindowResponse,
@@ -37,6 +37,17 @@ fn open_window(shell: &AppHandle) -> tauri::Result<()> {
     Ok(())
 }
 
+/// On X11, what was copied lasts only as long as the handle that copied it.
+fn clipboard() -> impl Fn(String) -> Result<()> + Send + Sync {
+    let kept = Mutex::new(None);
+    move |text| {
+        let copied = arboard::Clipboard::new().and_then(|mut it| it.set_text(text).map(|()| it));
+        *kept.lock().unwrap_or_else(PoisonError::into_inner) =
+            Some(copied.context(Code::Internal, "Cannot copy")?);
+        Ok(())
+    }
+}
+
 async fn forward_events(app: Arc<App>, shell: AppHandle) {
     app.forward_events(move |event| {
         // Fails only while the window is closing.
@@ -60,6 +71,7 @@ fn main() -> tauri::Result<()> {
         .invoke_handler(tauri::generate_handler![call])
         .setup(|shell| {
             if let Ok(app) = &shell.state::<Backend>().0 {
+                app.copy_with(clipboard());
                 async_runtime::spawn(forward_events(app.clone(), shell.handle().clone()));
             }
             async_runtime::spawn(exit_on_interrupt(shell.handle().clone()));

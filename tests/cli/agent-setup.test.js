@@ -2,7 +2,7 @@ import { existsSync, readFileSync, renameSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { beforeEach, describe, expect, onTestFinished, test } from "vitest";
 import { eachWithSandbox, eachWithShop } from "../support/fixtures.js";
-import { say, startModel } from "../support/model.js";
+import { call, say, startModel } from "../support/model.js";
 import { until } from "../support/processes.js";
 import { machineHasAgent, PROVIDERS, SYSTEM_PATH } from "../support/sandbox.js";
 
@@ -87,6 +87,24 @@ describe.each(PROVIDERS)("%s", (provider) => {
     onTestFinished(() => other.close());
     await expectAnswer(ask(provider, "--endpoint", `${other.url}/v1/`), {}, other);
     expect(box.model.requests).toEqual([]);
+  });
+
+  test("--endpoint is not sent the saved sign-in", async () => {
+    signOut();
+    const claudeAiOauth = { accessToken: "sk-ant-oat01-SAVED-LOGIN", scopes: ["user:inference"] };
+    box.write("home/.claude/.credentials.json", JSON.stringify({ claudeAiOauth }));
+    box.write("home/.codex/auth.json", JSON.stringify({ OPENAI_API_KEY: "sk-SAVED-LOGIN" }));
+    await expectAnswer(ask(provider, "--endpoint", box.model.url));
+    expect(JSON.stringify(box.model.requests[0].headers)).not.toContain("SAVED-LOGIN");
+  });
+
+  test("the longest reply reaches the model whole", async () => {
+    await box.connect("open", db.url, "--share", "all");
+    const sql = `with recursive n(i) as (select 1 union all select i + 1 from n where i < 200)
+                 select 'row ' || i || '.', hex(randomblob(140)) from n`;
+    box.model.script(call("query", { sql }), say("Done."));
+    await box.terminal(["ask", "open", "Hello", "--provider", provider]);
+    expect(box.model.results[0].match(/row \d+\./g)).toHaveLength(200);
   });
 
   test("reaches Sluice's tools when the user has an HTTP proxy", async () => {

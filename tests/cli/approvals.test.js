@@ -57,3 +57,24 @@ test("under the `ask` policy, a read is put to the person while the model waits"
   expect(box.model.results[0]).toContain('"row_count":3');
   expect(box.model.received).not.toContain(PLANTED);
 });
+
+test("a yes typed before a proposal was shown does not confirm it", async () => {
+  const agent = await startMcp(box);
+  await agent.call("propose_write", { statements: [RENAME] });
+  await agent.call("propose_write", { statements: ["delete from customer where id = 3"] });
+  const running = box.start(["approvals"], { terminal: true });
+  await running.printed(/Type yes/);
+  running.type("yes\nyes");
+  await running.printed(/delete from customer.*Type yes/s);
+  running.type("no");
+  await running.done;
+  expect(db.names()).toEqual(RENAMED);
+});
+
+test("a prompt ends when its proposal is voided", async () => {
+  await (await startMcp(box)).call("propose_write", { statements: [RENAME] });
+  const running = box.start(["approvals"], { terminal: true });
+  await running.printed(/Type yes/);
+  await box.sluice(["freeze"]);
+  expect(await running.done).toMatchObject({ code: 1, stdout: expect.stringMatching(/frozen/) });
+});

@@ -71,6 +71,19 @@ test("a connection is added, tested, listed and removed, and its password is nev
   expect(await saved()).toEqual([]);
 });
 
+test("a URL given in place of the name is neither shown nor logged", async () => {
+  for (const args of [
+    ["add", db.url, "shop"],
+    ["test", db.url],
+  ]) {
+    const { code, stderr } = await box.sluice(["connection", ...args]);
+    expect(code).not.toBe(0);
+    expect(stderr).toMatch(/name comes first/);
+    expect(stderr).not.toContain(new URL(db.url).password);
+  }
+  expect(await saved()).toEqual([]);
+});
+
 test("a second connection to a production database starts as production", async () => {
   await box.connect("shop", db.url, "--production");
   await box.connect("other", db.url);

@@ -3,13 +3,14 @@
 use std::collections::BTreeMap;
 
 use sluice_types::{
-    Address, CatalogObject, Connection, ConnectionDraft, Conversation, Description, Judged,
+    Address, CatalogObject, Client, Connection, ConnectionDraft, Conversation, Description, Judged,
     LogCheck, LogRecord, Place, Policy, Proposal, Provider, ProviderStatus, Ran, RunOutcome,
     Server, Settings, Sharing, Target,
     facts::{Doubt, Unready},
 };
 
 use crate::{
+    bridge::{BridgeStatus, ClientConfig, ConfigForm},
     exchange::{ImportChoice, ImportPreview, ImportSummary},
     table::commands,
     views::{Overview, Transcript},
@@ -92,6 +93,20 @@ commands! {
     /// Starts a turn in which the model sees the values of one step's result.
     share_once(conversation: String, entry: i64) -> ();
     stop(conversation: String) -> ();
+
+    /// Ask again on each `changed` event.
+    bridge_status() -> BridgeStatus;
+    /// To be shown: dots stand for the token. The HTTP form switches HTTP on.
+    bridge_config(form: ConfigForm) -> ClientConfig;
+    /// Puts the configuration, with its token, on the clipboard.
+    copy_bridge_config(form: ConfigForm) -> ();
+    /// Connects as the client would, and gives the names of the connections that it sees. `project`
+    /// is the folder to start in, for stdio.
+    test_bridge(form: ConfigForm, project: Option<String>) -> Vec<String>;
+    /// The client must then be given its configuration again.
+    rotate_token(client: Client) -> ();
+    /// `null` switches HTTP off.
+    set_http_port(port: Option<u16>) -> ();
 
     /// The newest records, oldest first.
     audit_tail(count: usize) -> Vec<LogRecord>;

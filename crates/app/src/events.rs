@@ -18,7 +18,8 @@ impl App {
         loop {
             let version = self.gate.store().version().ok();
             if version != seen_version || seen_at.elapsed() >= EXPIRY_INTERVAL {
-                let shown = Some(self.shown());
+                let serving = self.serve_http().await;
+                let shown = Some((self.shown(), serving));
                 if shown != seen {
                     tell(AppEvent::Changed);
                 }
@@ -38,6 +39,6 @@ impl App {
             connections.map(|it| json!([**it, snapshot.trusted(&it.id)])).collect();
         let proposals = store.open_proposals()?.into_iter();
         let proposals: Vec<_> = proposals.map(|proposal| (proposal.id, proposal.status)).collect();
-        Ok(json!([snapshot.frozen, snapshot.settings, connections, proposals]))
+        Ok(json!([snapshot.frozen, snapshot.settings, snapshot.tokens, connections, proposals]))
     }
 }

@@ -1,6 +1,7 @@
 //! One table of commands for the window, and what the window and the CLI share beyond the gate.
 
 mod bindings;
+pub mod bridge;
 mod chat;
 mod commands;
 mod connections;
@@ -11,6 +12,7 @@ mod sample;
 mod table;
 mod text_file;
 mod views;
+mod window_mark;
 mod workbench;
 
 use std::{
@@ -25,7 +27,9 @@ use sluice_types::Result;
 pub use text_file::{decode_text, read_text};
 use tokio_util::sync::CancellationToken;
 pub use views::AppEvent;
+pub use window_mark::is_window_open;
 
+type Clipboard = Box<dyn Fn(String) -> Result<()> + Send + Sync>;
 type Listener = Box<dyn Fn(AppEvent) + Send + Sync>;
 
 /// Sluice as the person at the window uses it.
@@ -34,6 +38,9 @@ pub struct App {
     listener: Arc<OnceLock<Listener>>,
     /// What stops each running turn, by conversation.
     turns: Mutex<HashMap<String, CancellationToken>>,
+    http: tokio::sync::Mutex<bridge::Http>,
+    clipboard: OnceLock<Clipboard>,
+    _open: window_mark::Mark,
 }
 
 impl App {
@@ -45,13 +52,26 @@ impl App {
     pub fn open(home: &Path) -> Result<Self> {
         let gate = Gate::open(home, Presence::Person)?;
         sample::add_once(&gate)?;
-        Ok(Self { gate: Arc::new(gate), listener: Arc::default(), turns: Mutex::default() })
+        Ok(Self {
+            _open: window_mark::Mark::set(gate.store().home())?,
+            gate: Arc::new(gate),
+            listener: Arc::default(),
+            turns: Mutex::default(),
+            http: tokio::sync::Mutex::default(),
+            clipboard: OnceLock::new(),
+        })
+    }
+
+    /// Text with a token in it goes to the clipboard from here, and so never enters the page.
+    pub fn copy_with(&self, copy: impl Fn(String) -> Result<()> + Send + Sync + 'static) {
+        self.clipboard.get_or_init(|| Box::new(copy));
     }
 
     /// Returns when every turn and statement has been stopped and logged.
     pub async fn shut_down(&self) {
         self.turns().values().for_each(CancellationToken::cancel);
         self.gate.cancel_all().await;
+        self.http.lock().await.stop().await;
         while !self.turns().is_empty() {
             self.gate.next_look().await;
         }

@@ -5,7 +5,7 @@ use std::sync::{Arc, Mutex, PoisonError};
 use std::time::Duration;
 
 use sluice_gate::{Gate, Opening, TurnGuard};
-use sluice_tools::{HttpServer, Toolbox};
+use sluice_tools::Toolbox;
 use sluice_types::{Entry, EntryBody, Error, Provider, ProviderSettings, Result};
 use tokio::sync::Semaphore;
 use tokio_util::sync::CancellationToken;
@@ -44,13 +44,14 @@ async fn with_tools(gate: &Arc<Gate>, guard: &Arc<TurnGuard>, turn: &Turn) -> Re
     let cancel_calls = calls.clone().drop_guard();
     let announced = Arc::new(Semaphore::new(0));
     let toolbox = Toolbox::for_turn(gate.clone(), guard.clone(), calls, turn.on_entry.clone());
-    let server = sluice_tools::serve_http(toolbox.paced(announced.clone()), 0).await?;
+    let (server, token) = sluice_tools::serve_turn(toolbox.paced(announced.clone())).await?;
 
+    let url = server.url();
     let outcome = tokio::select! {
         biased;
         () = turn.stop.cancelled() => Err(Error::cancelled()),
         error = guard.interrupted() => Err(error),
-        outcome = converse(guard, turn, &server, &announced) => outcome,
+        outcome = converse(guard, turn, &url, &token, &announced) => outcome,
     };
     drop(cancel_calls);
     announced.close();
@@ -63,7 +64,8 @@ async fn with_tools(gate: &Arc<Gate>, guard: &Arc<TurnGuard>, turn: &Turn) -> Re
 async fn converse(
     guard: &TurnGuard,
     turn: &Turn,
-    server: &HttpServer,
+    tools_url: &str,
+    tools_token: &str,
     announced: &Semaphore,
 ) -> Result<()> {
     let replay = prompt::replay(guard.history());
@@ -75,8 +77,8 @@ async fn converse(
         prompt: &replay.text,
         settings: &turn.settings,
         endpoint: turn.endpoint.as_deref(),
-        tools_url: &server.url,
-        tools_token: &server.token,
+        tools_url,
+        tools_token,
     };
 
     let answer = Mutex::new(Answer::new(guard, &*turn.on_entry));

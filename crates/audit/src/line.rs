@@ -26,6 +26,7 @@ pub fn compose(time: &str, event: &Event, prev: &str) -> serde_json::Result<(Vec
 
 #[derive(Deserialize)]
 pub struct Links {
+    pub event: String,
     pub prev: String,
     pub hash: String,
 }

@@ -25,6 +25,8 @@ impl Log {
         let mut walk = Walk {
             check: LogCheck { records: 0, head: FIRST_PREV.to_owned(), broken: None },
             before_head: FIRST_PREV.to_owned(),
+            witness,
+            lost_head: None,
             unseen_witness: witness.filter(|hash| *hash != FIRST_PREV),
             file: String::new(),
             line: 1,
@@ -50,7 +52,13 @@ impl Log {
             _ if walk.unseen_witness.is_some() => {
                 walk.broken("No record has the given hash: the log was cut or rewritten since it was noted.")
             }
-            _ => walk.check,
+            _ => match walk.lost_head.take() {
+                Some(place) => {
+                    (walk.file, walk.line) = place;
+                    walk.broken("The newest hash kept beside the log was lost here, so records just before may have been removed. To accept that, give a hash from this point on with --head.")
+                }
+                None => walk.check,
+            },
         })
     }
 
@@ -65,7 +73,10 @@ impl Log {
 struct Walk<'a> {
     check: LogCheck,
     before_head: String,
+    witness: Option<&'a str>,
     unseen_witness: Option<&'a str>,
+    /// The first `head_lost` record that the witness does not vouch for.
+    lost_head: Option<(String, u64)>,
     file: String,
     line: u64,
 }
@@ -91,7 +102,12 @@ impl Walk<'_> {
                     "This record does not follow the one before it: a line or a day was removed, added or moved.",
                 ));
             }
-            self.unseen_witness.take_if(|hash| *hash == links.hash);
+            if links.event == "head_lost" && self.witness != Some(&links.prev) {
+                self.lost_head.get_or_insert_with(|| (self.file.clone(), self.line));
+            }
+            if self.unseen_witness.take_if(|hash| *hash == links.hash).is_some() {
+                self.lost_head = None;
+            }
             self.before_head = std::mem::replace(&mut self.check.head, links.hash);
             self.check.records += 1;
             self.line += 1;

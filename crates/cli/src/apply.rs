@@ -32,6 +32,7 @@ impl Apply {
         if attended {
             return review(gate, &proposal, &interrupted).await.map(|()| ExitCode::SUCCESS);
         }
+        crate::summon::window(gate);
         let ended = await_answer(gate, &proposal, &interrupted).await?;
         say!("{}", gate.disclose(&gate.operator(), &Finding::Proposal { id: ended.id }).text);
         Ok(exit_code(ended.status == Status::Committed))

@@ -4,13 +4,13 @@ use std::{io::IsTerminal, path::PathBuf, process::ExitCode};
 
 use sluice_gate::{Gate, Presence, canonical_folder};
 use sluice_types::{
-    Access, Address, Code, Connection, ConnectionDraft, Context, Error, Grant, Link, Policy,
-    Result, Rules, Sharing,
+    Access, Address, Client, ClientGrant, Code, Connection, ConnectionDraft, Context, Error, Grant,
+    Link, Policy, Result, Rules, SensitiveColumn, Sharing,
 };
 
 use crate::{
     exchange, show,
-    terminal::{require_yes, say, say_json},
+    terminal::{require_yes, say, say_json, tell},
 };
 
 #[derive(clap::Subcommand)]
@@ -45,6 +45,11 @@ pub enum Command {
         /// Take back a folder's grant
         #[arg(long, value_name = "FOLDER")]
         revoke: Vec<PathBuf>,
+        /// Take back a client's grant
+        #[arg(long, value_name = "CLIENT")]
+        no_bridge: Vec<Client>,
+        #[arg(long, value_name = "TABLE.COLUMN")]
+        no_sensitive: Vec<SensitiveColumn>,
         #[command(flatten)]
         flags: Flags,
     },
@@ -67,12 +72,18 @@ pub struct Flags {
     /// What agents may do: off, ask, read-only or confirm-writes (the default)
     #[arg(long)]
     policy: Option<Policy>,
-    /// The row values that the assistant, and grants in this command, may see: none (the default) or all
+    /// The row values that the assistant, and grants in this command, may see: none (the default), masked or all
     #[arg(long)]
     share: Option<Sharing>,
     /// Let outside agents in a folder read (ro), or also propose writes (rw)
     #[arg(long, value_name = "FOLDER=ro|rw", value_parser = parse_grant)]
     grant: Vec<(String, Access)>,
+    /// Let a client read with its token, from any folder or none: claude-code, codex, cursor, vscode or claude-desktop
+    #[arg(long, value_name = "CLIENT")]
+    bridge: Vec<Client>,
+    /// A column whose values `masked` hides
+    #[arg(long, value_name = "TABLE.COLUMN")]
+    sensitive: Vec<SensitiveColumn>,
     /// Told to agents with the connection's name
     #[arg(long)]
     notes: Option<String>,
@@ -104,6 +115,12 @@ impl Flags {
             let sharing = self.share.or(earlier.map(|grant| grant.sharing)).unwrap_or_default();
             rules.grants.push(Grant { folder, access, sharing });
         }
+        for &client in &self.bridge {
+            let earlier = rules.bridge.extract_if(.., |grant| grant.client == client).last();
+            let sharing = self.share.or(earlier.map(|grant| grant.sharing)).unwrap_or_default();
+            rules.bridge.push(ClientGrant { client, sharing });
+        }
+        rules.sensitive.extend_from_slice(&self.sensitive);
     }
 }
 
@@ -135,7 +152,17 @@ impl Command {
                 };
                 say!("Connected to {}.{link}", server.version);
             }
-            Self::Set { name, url, rename, no_production, no_read_only, revoke, flags } => {
+            Self::Set {
+                name,
+                url,
+                rename,
+                no_production,
+                no_read_only,
+                revoke,
+                no_bridge,
+                no_sensitive,
+                flags,
+            } => {
                 // A folder that is gone can still be named as it was granted.
                 let revoked = |folder: &PathBuf| {
                     canonical_folder(folder).map_or(folder.clone(), PathBuf::from)
@@ -149,6 +176,8 @@ impl Command {
                     rules
                         .grants
                         .retain(|grant| !revoked.iter().any(|folder| *folder == *grant.folder));
+                    rules.bridge.retain(|grant| !no_bridge.contains(&grant.client));
+                    rules.sensitive.retain(|column| !no_sensitive.contains(column));
                     flags.apply(rules, &mut connection.notes);
                 };
                 let address = url.map(address).transpose()?;
@@ -158,6 +187,17 @@ impl Command {
                 }
                 let changed = gate.edit_connection_named(&name, address, edit)?;
                 say!("Changed {}.", changed.name);
+                let grants = changed
+                    .rules
+                    .grants
+                    .iter()
+                    .map(|grant| grant.sharing)
+                    .chain(changed.rules.bridge.iter().map(|grant| grant.sharing));
+                if flags.share.is_some() && grants.max() > flags.share {
+                    tell!(
+                        "A grant still shares more than that, since each has its own sharing. To change one, name it with --grant or --bridge in the same command."
+                    );
+                }
             }
             Self::Remove { name } => {
                 let connection = gate.connection_named(&name)?;
@@ -221,6 +261,13 @@ fn marks(rules: &Rules) -> impl Iterator<Item = String> {
         .filter(|(set, _)| *set)
         .map(|(_, word)| word.to_owned())
         .chain(rules.grants.iter().map(grant))
+        .chain(
+            rules
+                .bridge
+                .iter()
+                .map(|grant| format!("{}=ro (shares {})", grant.client, grant.sharing)),
+        )
+        .chain(rules.sensitive.iter().map(|column| format!("sensitive {column}")))
 }
 
 fn summary(rules: &Rules) -> String {

@@ -3,6 +3,7 @@
 mod apply;
 mod ask;
 mod audit;
+mod bridge;
 mod check;
 mod connection;
 mod doctor;
@@ -10,6 +11,7 @@ mod exchange;
 mod mcp;
 mod review;
 mod show;
+mod summon;
 mod terminal;
 
 use std::{io::IsTerminal, process::ExitCode};
@@ -40,6 +42,9 @@ enum Command {
     Connection(connection::Command),
     /// Serve the tools to an outside agent over MCP
     Mcp(mcp::Mcp),
+    /// Set up Claude Code, Codex, Cursor, VS Code or Claude Desktop
+    #[command(subcommand)]
+    Bridge(bridge::Command),
     /// Ask the assistant one question
     Ask(ask::Ask),
     /// Show a file's statements as one proposal, and run them if you confirm
@@ -77,6 +82,7 @@ async fn run(command: Command) -> Result<ExitCode> {
         Command::Check(check) => check.run().await,
         Command::Connection(command) => command.run(&open_gate()?).await,
         Command::Mcp(mcp) => mcp.run().await,
+        Command::Bridge(command) => command.run(&open_gate()?).await,
         Command::Ask(ask) => ask.run(open_gate()?).await,
         Command::Apply(apply) => apply.run(&open_gate()?).await,
         Command::Approvals(approvals) => approvals.run(&open_gate()?).await,

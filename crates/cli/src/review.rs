@@ -2,13 +2,13 @@
 
 use std::{process::ExitCode, time::Duration};
 
-use sluice_gate::Gate;
+use sluice_gate::{Gate, Presence};
 use sluice_types::{Caller, Code, Error, Manner, Proposal, Result, Status};
 use tokio_util::sync::CancellationToken;
 
 use crate::{
     exit_code, show,
-    terminal::{confirms, interruption, say, say_json, tell, visible},
+    terminal::{confirms, discard_typed_ahead, interruption, say, say_json, tell, visible},
 };
 
 #[derive(clap::Args)]
@@ -41,6 +41,9 @@ pub async fn review_each(
 ) -> bool {
     let mut all_ran = true;
     for proposal in proposals.iter().take_while(|_| !interrupted.is_cancelled()) {
+        if *gate.presence() == Presence::Person {
+            discard_typed_ahead().await;
+        }
         all_ran &= review(gate, proposal, interrupted)
             .await
             .inspect_err(|error| tell!("sluice: {error}"))
@@ -61,7 +64,14 @@ pub async fn review(
         return Err(absent);
     }
     let word = if proposal.production { &proposal.connection_name } else { "yes" };
-    if interrupted.run_until_cancelled(confirms(word)).await != Some(true) {
+    let confirmed = tokio::select! {
+        confirmed = confirms(word) => confirmed,
+        ended = gate.await_proposal(&proposal.id, Duration::MAX, interrupted) => match ended {
+            Ok(ended) => return ended_elsewhere(&ended),
+            Err(_) => false,
+        },
+    };
+    if !confirmed {
         gate.reject(&proposal.id, None)?;
         return Err(Error::new(Code::Declined, "Not confirmed, so nothing was run."));
     }
@@ -91,6 +101,19 @@ pub async fn await_answer(
         Err(error) if error.code == Code::Cancelled => gate.reject(&proposal.id, None),
         answered => answered,
     }
+}
+
+fn ended_elsewhere(ended: &Proposal) -> Result<()> {
+    let said = format!(
+        "This proposal is no longer waiting: it is {}. {}",
+        ended.status,
+        ended.note.as_deref().unwrap_or_default()
+    );
+    if ended.status != Status::Committed {
+        return Err(Error::new(Code::ProposalClosed, said.trim_end()));
+    }
+    tell!("{}", said.trim_end());
+    Ok(())
 }
 
 fn present(proposal: &Proposal) {
@@ -144,11 +167,9 @@ fn report(ended: &Proposal) -> Result<()> {
         .filter(|result| !result.columns.is_empty())
         .for_each(|result| say!("{}", show::rows(result)));
     if !matches!(ended.manner, Manner::Read { .. }) {
-        let affected = results().filter_map(|result| result.affected).sum();
-        say!(
-            "{}",
-            format!("Committed: {} affected. {note}", show::count(affected, "row")).trim_end()
-        );
+        let affected = sluice_gate::rows_affected(&ended.ran)
+            .map(|rows| format!(": {} affected", show::count(rows, "row")));
+        say!("{}", format!("Committed{}. {note}", affected.unwrap_or_default()).trim_end());
     }
     Ok(())
 }

@@ -1,6 +1,6 @@
 //! Printing, prompts and signals. Text from a database or a model never acts on the terminal.
 
-use std::{fmt::Write as _, io::Write};
+use std::{fmt::Write as _, io::Write, time::Duration};
 
 use icu_properties::{
     CodePointMapData, CodePointSetData,
@@ -8,6 +8,7 @@ use icu_properties::{
 };
 use serde::Serialize;
 use sluice_types::{Code, Context, Error, Result};
+use tokio::{sync::Mutex, task::JoinHandle};
 use tokio_util::sync::CancellationToken;
 
 /// A line on standard output.
@@ -58,11 +59,25 @@ fn reveal(text: &str, hidden: impl Fn(char) -> bool) -> String {
     shown
 }
 
+/// `None` at the end of input. A read that was given up on is taken over by the next.
+async fn next_line() -> Option<String> {
+    static READING: Mutex<Option<JoinHandle<Option<String>>>> = Mutex::const_new(None);
+    let mut reading = READING.lock().await;
+    let start = || tokio::task::spawn_blocking(|| std::io::stdin().lines().next()?.ok());
+    let line = reading.get_or_insert_with(start).await;
+    *reading = None;
+    line.ok().flatten()
+}
+
+/// What was typed before a proposal was shown is no answer to it.
+pub async fn discard_typed_ahead() {
+    while let Ok(Some(_)) = tokio::time::timeout(Duration::from_millis(150), next_line()).await {}
+}
+
 /// The line that the person types, trimmed. Empty at the end of input.
 pub async fn ask(prompt: &str) -> String {
     tell!("{prompt}");
-    let read = tokio::task::spawn_blocking(|| std::io::stdin().lines().next()).await;
-    read.ok().flatten().and_then(Result::ok).unwrap_or_default().trim().to_owned()
+    next_line().await.unwrap_or_default().trim().to_owned()
 }
 
 pub async fn confirms(word: &str) -> bool {

@@ -6,15 +6,19 @@ use serde_json::json;
 use sluice_engines::{Opening, Role};
 use sluice_store::{Snapshot, random_id};
 use sluice_types::{
-    Access, Address, Code, Connection, ConnectionDraft, Context, Engine, Error, Grant, Policy,
-    Result, Rules, Scope, Secrets, Server, Sharing, Target,
+    Access, Address, Code, Connection, ConnectionDraft, Context, Engine, Error, Grant, Place,
+    Policy, Result, Rules, Scope, Secrets, SensitiveColumn, Server, Sharing, Target,
 };
 
 use crate::{
-    Gate, Presence, agent::MAX_ROWS, loosening::loosened, record::Record, rights::grant_for,
+    Gate, Presence, agent::MAX_ROWS, grants::Leave, loosening::loosened, record::Record,
+    rights::require_admissible,
 };
 
 const LONGEST_NAME: usize = 80;
+/// Does not repeat what was given, which may hold a password.
+const NOT_A_NAME: &str =
+    "An address was given where a connection's name belongs. The name comes first.";
 
 pub fn resolve_address(address: Address) -> Result<(Target, Secrets)> {
     match address {
@@ -76,6 +80,7 @@ impl Gate {
         mut self,
         url: &str,
         sharing: Sharing,
+        sensitive: Vec<SensitiveColumn>,
         timeout_seconds: Option<u32>,
     ) -> Result<Self> {
         let (target, secrets) = sluice_engines::parse_address(url)?;
@@ -88,6 +93,7 @@ impl Gate {
             read_only: true,
             policy: Policy::ReadOnly,
             grants: vec![every_folder],
+            sensitive,
             ..Rules::default()
         };
         rules.timeout_seconds = timeout_seconds.unwrap_or(rules.timeout_seconds);
@@ -111,7 +117,7 @@ impl Gate {
         let known = |connection: &&Arc<Connection>| match &self.presence {
             Presence::Person => true,
             Presence::Unattended { folder } => {
-                self.added_here(connection) || grant_for(&connection.rules.grants, folder).is_some()
+                self.added_here(connection) || Leave::of_folder(&connection.rules, folder).is_some()
             }
         };
         Ok(snapshot
@@ -130,6 +136,7 @@ impl Gate {
 
     fn no_connection_named(&self, name: &str) -> Error {
         let message = match &self.presence {
+            _ if looks_like_address(name) => NOT_A_NAME.into(),
             Presence::Person => {
                 format!("There is no connection named {name}. `sluice connection list` shows them.")
             }
@@ -147,7 +154,13 @@ impl Gate {
 
     /// Needs no person: the caller brings the credentials.
     pub fn add_connection(&self, draft: ConnectionDraft) -> Result<Connection> {
+        if looks_like_address(&draft.name) {
+            return Err(Error::new(Code::BadInput, NOT_A_NAME));
+        }
         let (target, secrets) = resolve_address(draft.address)?;
+        if secrets != Secrets::default() {
+            self.store.load_key()?;
+        }
         let added_from = match &self.presence {
             Presence::Person => None,
             Presence::Unattended { folder } => Some(folder.display().to_string()),
@@ -197,6 +210,9 @@ impl Gate {
         edit: impl FnOnce(&mut Connection),
     ) -> Result<Connection> {
         let moved = address.map(|address| self.complete_address(address, Some(id))).transpose()?;
+        if moved.as_ref().is_some_and(|(_, secrets)| *secrets != Secrets::default()) {
+            self.store.load_key()?;
+        }
         let old_secrets = moved
             .as_ref()
             .and_then(|_| self.saved(id).and_then(|old| self.store.secrets(&old)).ok());
@@ -264,6 +280,18 @@ impl Gate {
 
     pub async fn test_connection(&self, name: &str) -> Result<Server> {
         let connection = self.connection_named(name)?;
+        if self.presence != Presence::Person {
+            let (operator, place) = (
+                self.operator(),
+                Place { connection: connection.id.clone(), scope: Scope::default() },
+            );
+            self.logging_refusal(
+                &operator,
+                &place,
+                &[],
+                require_admissible(&*self.store.snapshot()?, &operator),
+            )?;
+        }
         try_connecting(&connection.target, &self.store.secrets(&connection)?).await
     }
 
@@ -328,6 +356,10 @@ pub(crate) fn same_name(a: &str, b: &str) -> bool {
     a.trim().to_lowercase() == b.trim().to_lowercase()
 }
 
+fn looks_like_address(name: &str) -> bool {
+    ["://", "password=", "pwd="].iter().any(|mark| name.to_lowercase().contains(mark))
+}
+
 fn removed() -> Error {
     Error::new(Code::NotFound, "That connection has been removed.")
 }
@@ -347,6 +379,9 @@ fn inherit_production(connection: &mut Connection, snapshot: &Snapshot) {
 fn tidy(connection: &mut Connection, old_grants: &[Grant], snapshot: &Snapshot) -> Result<()> {
     connection.name = connection.name.trim().to_owned();
     let name = &connection.name;
+    if looks_like_address(name) {
+        return Err(Error::new(Code::BadInput, NOT_A_NAME));
+    }
     if name.is_empty() || name.chars().count() > LONGEST_NAME || name.contains(char::is_control) {
         return Err(Error::new(
             Code::BadInput,
@@ -373,6 +408,12 @@ fn tidy(connection: &mut Connection, old_grants: &[Grant], snapshot: &Snapshot) 
         grants.push(grant);
     }
     connection.rules.grants = grants;
+    let Rules { bridge, sensitive, .. } = &mut connection.rules;
+    // Of two grants to one client, the one that shares less stays.
+    bridge.sort_by_key(|grant| (grant.client, grant.sharing));
+    bridge.dedup_by_key(|grant| grant.client);
+    sensitive.sort();
+    sensitive.dedup();
     check_limits(&connection.rules)
 }
 

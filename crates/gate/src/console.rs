@@ -104,7 +104,12 @@ impl Gate {
                 .run_inside_wall(statements, if all_rows { Cap::LOAD_ALL } else { Cap::CONSOLE })
                 .await;
         }
-        ask(pass.propose_batch(statements, "").await)
+        ask(self.logging_refusal(
+            &Caller::Person,
+            place,
+            &[script],
+            pass.propose_batch(statements, "").await,
+        ))
     }
 
     /// An open transaction is rolled back by the server.
@@ -145,8 +150,12 @@ pub(crate) fn first_error(ran: &[Ran]) -> Option<&Error> {
     ran.iter().find_map(|ran| ran.error.as_ref())
 }
 
-pub(crate) fn rows_affected(ran: &[Ran]) -> u64 {
-    ran.iter().flat_map(|ran| &ran.results).filter_map(|result| result.affected).sum()
+/// `None` when the engine counted none, as for DDL or a write inside a query.
+pub fn rows_affected(ran: &[Ran]) -> Option<u64> {
+    ran.iter()
+        .flat_map(|ran| &ran.results)
+        .filter_map(|result| result.affected)
+        .reduce(|a, b| a + b)
 }
 
 pub(crate) fn ran(statement: &Statement, started: Instant, outcome: Result<ResultSet>) -> Ran {

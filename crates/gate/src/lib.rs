@@ -9,6 +9,7 @@ mod console;
 mod disclosure;
 mod fit;
 mod gather;
+mod grants;
 mod jobs;
 mod loosening;
 mod pass;
@@ -19,6 +20,7 @@ mod replay;
 mod rights;
 mod statement;
 mod switches;
+mod tokens;
 mod trust;
 mod turn;
 
@@ -32,6 +34,7 @@ use std::{
 pub use agent::{Answer, Call, Request};
 pub use checker::Checker;
 pub use connections::{canonical_folder, resolve_address};
+pub use console::rows_affected;
 pub use disclosure::Disclosed;
 pub use loosening::loosened;
 pub use replay::Said;
@@ -67,6 +70,7 @@ pub struct Gate {
     quotas: agent::Quotas,
     conversations_in_turn: Mutex<HashSet<String>>,
     changed_here: Notify,
+    proposed_here: Notify,
 }
 
 impl Gate {
@@ -83,6 +87,7 @@ impl Gate {
             quotas: agent::Quotas::default(),
             conversations_in_turn: Mutex::default(),
             changed_here: Notify::new(),
+            proposed_here: Notify::new(),
         })
     }
 
@@ -101,6 +106,11 @@ impl Gate {
     /// Returns when the store may have changed, and so is worth another look.
     pub async fn next_look(&self) {
         let _ = tokio::time::timeout(WATCH_INTERVAL, self.changed_here.notified()).await;
+    }
+
+    /// Returns when this process has made a proposal since it last returned.
+    pub async fn next_proposal(&self) {
+        self.proposed_here.notified().await;
     }
 
     fn change<T>(&self, work: impl FnOnce(&Change) -> Result<T>) -> Result<T> {

@@ -2,9 +2,9 @@
 
 use std::path::Path;
 
-use sluice_types::{Connection, Policy, Rules};
+use sluice_types::{Client, Connection, Policy, Rules};
 
-use crate::rights::grant_for;
+use crate::grants::Leave;
 
 /// What the edit loosens, if anything.
 pub fn loosened(old: &Connection, new: &Connection) -> Option<&'static str> {
@@ -16,6 +16,10 @@ pub fn loosened(old: &Connection, new: &Connection) -> Option<&'static str> {
         (before.read_only && !after.read_only, "Clearing the read-only flag"),
         (!allows_no_more(after.policy, before.policy), "Loosening a policy"),
         (after.sharing > before.sharing, "Sharing more values"),
+        (
+            before.sensitive.iter().any(|column| !after.sensitive.contains(column)),
+            "Unmarking a sensitive column",
+        ),
         (widens_a_grant(before, after), "Adding or widening a grant"),
         (
             after.max_rows > before.max_rows || after.timeout_seconds > before.timeout_seconds,
@@ -32,11 +36,11 @@ fn allows_no_more(new: Policy, old: Policy) -> bool {
 
 /// Removing a grant can widen too, when a folder above it has a wider one.
 fn widens_a_grant(before: &Rules, after: &Rules) -> bool {
-    before.grants.iter().chain(&after.grants).map(|grant| Path::new(&grant.folder)).any(|folder| {
-        match (grant_for(&before.grants, folder), grant_for(&after.grants, folder)) {
-            (_, None) => false,
-            (None, Some(_)) => true,
-            (Some(old), Some(new)) => new.access > old.access || new.sharing > old.sharing,
-        }
-    })
+    let folders = before.grants.iter().chain(&after.grants).map(|grant| Path::new(&grant.folder));
+    let of_folders =
+        folders.map(|folder| [before, after].map(|rules| Leave::of_folder(rules, folder)));
+    let of_clients = Client::ALL
+        .iter()
+        .map(|client| [before, after].map(|rules| Leave::of_client(rules, *client)));
+    of_folders.chain(of_clients).any(|[old, new]| Leave::either(old, new) != old)
 }

@@ -1,13 +1,13 @@
 //! Puts decisions on the audit log. No result value, engine error text or password gets in.
 
-use std::{borrow::Cow, path::Path};
+use std::borrow::Cow;
 
 use serde_json::{Value, json};
 use sluice_audit::{Durability, Event};
 use sluice_proof::{without_literals, without_passwords};
-use sluice_types::{Caller, Connection, Dialect, LogRecord, Result};
+use sluice_types::{Caller, Connection, Dialect, LogRecord, Place, Result};
 
-use crate::{Gate, Presence, rights::grant_for};
+use crate::{Gate, Presence, grants::Leave};
 
 pub(crate) struct Record<'a> {
     caller: &'a Caller,
@@ -81,6 +81,25 @@ impl Gate {
             .append(&event, if record.routine { Durability::Written } else { Durability::Synced })
     }
 
+    /// Logs a refusal that came before any other record of the attempt.
+    pub(crate) fn logging_refusal<T>(
+        &self,
+        caller: &Caller,
+        place: &Place,
+        sql: &[&str],
+        outcome: Result<T>,
+    ) -> Result<T> {
+        if let Err(refusal) = &outcome {
+            let (snapshot, detail) = (self.store.snapshot()?, json!({ "error": refusal.code }));
+            let record = Record::new(caller, "refused").sql(sql.iter().copied()).detail(detail);
+            self.record(match snapshot.connection(&place.connection) {
+                Some(connection) => record.on(connection),
+                None => record,
+            })?;
+        }
+        outcome
+    }
+
     /// Of the newest records, those that the operator may see. With no person present, these are
     /// the folder's own, and others' on connections that it knows, with their literals removed.
     pub fn audit_tail(&self, count: usize) -> Result<Vec<LogRecord>> {
@@ -96,7 +115,7 @@ impl Gate {
             }
             let connection =
                 known.iter().find(|known| Some(&known.name) == record.connection.as_ref())?;
-            let sees_values = grant_for(&connection.rules.grants, Path::new(folder))
+            let sees_values = Leave::of_folder(&connection.rules, folder)
                 .is_some_and(|grant| grant.sharing == sluice_types::Sharing::All);
             if !sees_values {
                 record.sql = record

@@ -4,10 +4,11 @@ use std::{path::Path, sync::Arc};
 
 use sluice_store::Snapshot;
 use sluice_types::{
-    Access, Caller, Code, Connection, Error, Grant, Place, Policy, Result, Scope, Sharing,
+    Access, Caller, Code, Connection, Engine, Error, Holder, Place, Policy, Result, Scope, Sharing,
+    Target,
 };
 
-use crate::{Gate, Presence, connections::same_database};
+use crate::{Gate, Presence, connections::same_database, grants::Leave, tokens::unknown_token};
 
 #[derive(Debug, Clone)]
 pub(crate) struct Rights {
@@ -41,15 +42,37 @@ impl Rights {
     }
 }
 
-/// The grant on the nearest folder at or above this one.
-pub(crate) fn grant_for<'a>(grants: &'a [Grant], folder: &Path) -> Option<&'a Grant> {
-    grants
-        .iter()
-        .filter(|grant| folder.starts_with(&grant.folder))
-        .max_by_key(|grant| grant.folder.len())
+/// The connections to a database that `scope` reaches in place of this connection's own.
+fn others_reached<'a>(
+    snapshot: &'a Snapshot,
+    connection: &Connection,
+    scope: &Scope,
+) -> impl Iterator<Item = &'a Arc<Connection>> {
+    let own = &connection.target;
+    let schema = scope.schema.as_ref().filter(|_| own.engine == Engine::Mysql);
+    let reached = schema
+        .into_iter()
+        .chain(&scope.database)
+        .map(|name| Target { database: Some(name.clone()), ..own.clone() });
+    reached.filter(|reached| !same_database(reached, own)).flat_map(|reached| {
+        snapshot.connections.iter().filter(move |other| same_database(&other.target, &reached))
+    })
 }
 
-pub(crate) fn frozen() -> Error {
+/// What stops an agent on every connection.
+pub(crate) fn require_admissible(snapshot: &Snapshot, caller: &Caller) -> Result<()> {
+    match caller {
+        _ if snapshot.frozen => Err(frozen()),
+        Caller::Agent { token: Some(id), .. }
+            if !snapshot.tokens.iter().any(|token| token.id == *id) =>
+        {
+            Err(unknown_token())
+        }
+        _ => Ok(()),
+    }
+}
+
+fn frozen() -> Error {
     Error::new(
         Code::Frozen,
         "Sluice is frozen: no agent may use any database until the person unfreezes it, in the window or with `sluice unfreeze`.",
@@ -78,23 +101,21 @@ impl Gate {
             (Caller::Person, Presence::Unattended { .. }) => return None,
             (Caller::Assistant { .. }, Presence::Person) => (rules.policy, rules.sharing, None),
             (Caller::Assistant { .. }, Presence::Unattended { folder }) => {
-                let grant = grant_for(&rules.grants, folder)?;
+                let grant = Leave::of_folder(rules, folder)?;
                 (rules.policy, rules.sharing.min(grant.sharing), Some(grant.access))
             }
-            (Caller::Agent { project, .. }, _) => {
-                let grant = grant_for(&rules.grants, Path::new(project))?;
+            (Caller::Agent { project, token, .. }, _) => {
+                let shown = snapshot.tokens.iter().find(|known| Some(&known.id) == token.as_ref());
+                let by_token = match shown.map(|token| &token.holder) {
+                    Some(Holder::Client(client)) => Leave::of_client(rules, *client),
+                    _ => None,
+                };
+                let grant = Leave::either(Leave::of_folder(rules, Path::new(project)), by_token)?;
                 (rules.policy, grant.sharing, Some(grant.access))
             }
         };
         let production = rules.production
-            || scope.database.is_some() && {
-                let mut reached = connection.target.clone();
-                reached.database.clone_from(&scope.database);
-                snapshot
-                    .connections
-                    .iter()
-                    .any(|other| other.rules.production && same_database(&other.target, &reached))
-            };
+            || others_reached(snapshot, connection, scope).any(|other| other.rules.production);
         Some(Rights { connection: connection.clone(), policy, sharing, production, access })
     }
 
@@ -110,8 +131,8 @@ impl Gate {
     ) -> Result<Rights> {
         if *caller == Caller::Person {
             self.require_person("Using a database as the person")?;
-        } else if snapshot.frozen {
-            return Err(frozen());
+        } else {
+            require_admissible(snapshot, caller)?;
         }
         let connection = self
             .all_connections(snapshot)
@@ -135,6 +156,40 @@ impl Gate {
             ));
         }
         Ok(rights)
+    }
+
+    /// An agent's own choice of database must not get it around the rules of a connection to that
+    /// one. `bound` is where the person has put it.
+    pub(crate) fn require_in_reach(
+        &self,
+        connection: &Connection,
+        bound: &Scope,
+        asked: &Scope,
+    ) -> Result<()> {
+        let changed = |asked: &Option<String>, bound| asked.clone().filter(|_| asked != bound);
+        let asked = Scope {
+            database: changed(&asked.database, &bound.database),
+            schema: changed(&asked.schema, &bound.schema),
+        };
+        if connection.target.engine == Engine::Sqlite {
+            if asked
+                .database
+                .iter()
+                .chain(&asked.schema)
+                .any(|name| !name.eq_ignore_ascii_case("main"))
+            {
+                return Err(Error::new(
+                    Code::BadInput,
+                    "A SQLite connection is one file. Leave out `database` and `schema`.",
+                ));
+            }
+        } else if others_reached(&*self.store.snapshot()?, connection, &asked).next().is_some() {
+            return Err(Error::new(
+                Code::Refused,
+                "That database has rules of its own in Sluice, so it cannot be reached through this connection.",
+            ));
+        }
+        Ok(())
     }
 
     /// Returns once the caller may no longer use the connection as it was when `granted`.
@@ -170,9 +225,11 @@ impl Gate {
     pub fn operator(&self) -> Caller {
         match &self.presence {
             Presence::Person => Caller::Person,
-            Presence::Unattended { folder } => {
-                Caller::Agent { client: "command".into(), project: folder.display().to_string() }
-            }
+            Presence::Unattended { folder } => Caller::Agent {
+                client: "command".into(),
+                project: folder.display().to_string(),
+                token: None,
+            },
         }
     }
 }

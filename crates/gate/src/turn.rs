@@ -86,7 +86,8 @@ impl Gate {
         let occupancy = Occupancy { gate: self.clone(), conversation: conversation.to_owned() };
         let mut saved = self.store.conversation(conversation)?;
         let caller = Caller::Assistant { conversation: conversation.to_owned() };
-        let pass = self.admit(&caller, &saved.place, &CancellationToken::new())?;
+        let admitted = self.admit(&caller, &saved.place, &CancellationToken::new());
+        let pass = self.logging_refusal(&caller, &saved.place, &[], admitted)?;
         let briefing = pass.introduction(Some(pass.server().await?));
         let mut entries = self.store.entries(conversation)?;
         let body = match opening {

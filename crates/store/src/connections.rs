@@ -30,16 +30,16 @@ fn destination(connection: &Connection) -> Result<String> {
 
 impl Store {
     pub fn secrets(&self, connection: &Connection) -> Result<Secrets> {
-        let db = self.db();
-        let sealed =
-            db.query_row("SELECT secrets FROM connections WHERE id = ?", [&connection.id], |row| {
-                row.get::<_, Option<Vec<u8>>>(0)
-            });
+        let sealed = self.db().query_row(
+            "SELECT secrets FROM connections WHERE id = ?",
+            [&connection.id],
+            |row| row.get::<_, Option<Vec<u8>>>(0),
+        );
         let Some(sealed) = sealed.optional().stored()?.flatten() else {
             return Ok(Secrets::default());
         };
         let destination = destination(connection)?;
-        let plain = self.existing_key(&db)?.and_then(|key| key.open(&sealed, destination.as_bytes())).ok_or_else(|| {
+        let plain = self.load_key()?.and_then(|key| key.open(&sealed, destination.as_bytes())).ok_or_else(|| {
             let name = &connection.name;
             Error::new(Code::Keychain, format!("The saved password of {name} does not open with this key, or was saved for another server. Edit the connection and enter it again."))
         })?;

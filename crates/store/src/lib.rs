@@ -11,6 +11,7 @@ mod schema;
 mod seal;
 mod snapshot;
 mod sql;
+mod tokens;
 
 use std::{
     path::{Path, PathBuf},
@@ -25,6 +26,7 @@ pub use seal::{Key, random_bytes, random_id};
 use sluice_types::Result;
 pub use snapshot::{Snapshot, Version};
 use sql::Stored;
+pub use tokens::Token;
 
 pub struct Store {
     home: PathBuf,

@@ -24,11 +24,18 @@ impl Store {
         place.map(|place| self.read_key(&place).map(|_| place)).transpose()
     }
 
+    /// Call it before a change that needs the key: a keychain may stop to ask the person, and that
+    /// must not hold up a freeze. `None` until a secret is saved.
+    pub fn load_key(&self) -> Result<Option<Key>> {
+        let place = sql::setting(&self.db(), SETTING)?;
+        place.map(|place| self.cached_key(&place)).transpose()
+    }
+
     pub fn key_file(&self) -> PathBuf {
         self.home.join("master.key")
     }
 
-    pub(crate) fn existing_key(&self, db: &rusqlite::Connection) -> Result<Option<Key>> {
+    fn existing_key(&self, db: &rusqlite::Connection) -> Result<Option<Key>> {
         sql::setting(db, SETTING)?.map(|place| self.cached_key(&place)).transpose()
     }
 

@@ -5,7 +5,7 @@ use std::sync::{Arc, PoisonError};
 use sluice_types::{Connection, Result, Settings};
 
 use crate::{
-    Change, Store, schema,
+    Change, Store, Token, schema,
     sql::{self, Stored},
 };
 
@@ -24,6 +24,8 @@ pub struct Snapshot {
     pub connections: Vec<Arc<Connection>>,
     /// The sample has been made, though it may since have been removed.
     pub sample_made: bool,
+    pub tokens: Vec<Token>,
+    pub http_port: Option<u16>,
     trusted: Vec<(String, String)>,
 }
 
@@ -36,6 +38,8 @@ impl Snapshot {
             settings: sql::setting(db, "settings")?.unwrap_or_default(),
             connections: connections.into_iter().map(Arc::new).collect(),
             sample_made: sql::setting(db, "sample_made")?.unwrap_or_default(),
+            tokens: sql::all(db, "SELECT body FROM tokens", [])?,
+            http_port: sql::setting(db, "http_port")?.flatten(),
             trusted: sql::all(db, "SELECT json_array(connection, fingerprint) FROM trusted", [])?,
         })
     }

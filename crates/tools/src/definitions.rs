@@ -135,7 +135,11 @@ impl Definition {
             "propose_write" => ToolAnnotations::new().read_only(false).destructive(false),
             _ => ToolAnnotations::new().read_only(true),
         };
-        Tool::new(self.name, self.description, schema).annotate(annotations.open_world(false))
+        let mut tool =
+            Tool::new(self.name, self.description, schema).annotate(annotations.open_world(false));
+        // Otherwise Claude Code puts a long reply in a file, and gives its model only the start.
+        tool.meta = serde_json::from_value(json!({ "anthropic/maxResultSizeChars": 200_000 })).ok();
+        tool
     }
 }
 

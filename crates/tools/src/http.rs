@@ -1,43 +1,74 @@
-//! MCP over streamable HTTP, on loopback only and behind a bearer token.
+//! MCP over streamable HTTP, on loopback only and behind bearer tokens.
 
 use std::{net::Ipv4Addr, sync::Arc};
 
 use axum::{
     Router,
     extract::{Request, State},
-    http::{StatusCode, header::AUTHORIZATION},
+    http::{HeaderMap, StatusCode, header::AUTHORIZATION},
     middleware::{self, Next},
     response::{IntoResponse, Response},
+    serve::ListenerExt,
 };
 use rmcp::transport::streamable_http_server::{
     StreamableHttpServerConfig, StreamableHttpService, session::never::NeverSessionManager,
 };
-use sluice_types::{Code, Context, Result};
+use sluice_gate::Gate;
+use sluice_types::{Code, Context, Error, Result};
 use tokio::net::TcpListener;
 use tokio_util::sync::{CancellationToken, DropGuard};
 
 use crate::Toolbox;
 
 const MAX_BODY_BYTES: usize = 1 << 20;
+/// Below the ports that systems hand out, so that one stays free from one start to the next.
+const QUIET_PORTS: std::ops::Range<u16> = 20_000..32_000;
+
+type TokenCheck = Arc<dyn Fn(&str) -> Result<()> + Send + Sync>;
 
 /// Stops listening when dropped.
 pub struct HttpServer {
-    pub url: String,
-    pub token: String,
+    pub port: u16,
     toolbox: Toolbox,
     _listening: DropGuard,
 }
 
-/// Port 0 takes any free one.
-pub async fn serve_http(toolbox: Toolbox, port: u16) -> Result<HttpServer> {
-    let cannot = format!("Cannot listen on 127.0.0.1:{port}");
-    let listener =
-        TcpListener::bind((Ipv4Addr::LOCALHOST, port)).await.context(Code::BadInput, &cannot)?;
-    let address = listener.local_addr().context(Code::Internal, cannot)?;
+/// With no port, finds a free one that is worth remembering.
+pub async fn listen(port: Option<u16>) -> Result<TcpListener> {
+    let mut tries_left = if port.is_some() { 0 } else { 20 };
+    loop {
+        let port = port.unwrap_or_else(|| fastrand::u16(QUIET_PORTS));
+        match TcpListener::bind((Ipv4Addr::LOCALHOST, port)).await {
+            Err(_) if tries_left > 0 => tries_left -= 1,
+            bound => {
+                return bound.context(Code::Busy, format_args!("Cannot listen on 127.0.0.1:{port}"));
+            }
+        }
+    }
+}
+
+/// For outside agents, each with the grants of its own token.
+pub fn serve_bridge(gate: Arc<Gate>, listener: TcpListener) -> Result<HttpServer> {
+    let toolbox = Toolbox::for_agent(gate.clone(), String::new(), None);
+    serve(toolbox, listener, Arc::new(move |token| gate.bearer(token, "", "").map(drop)))
+}
+
+/// For one turn of the assistant, with a token that is good for it alone.
+pub async fn serve_turn(toolbox: Toolbox) -> Result<(HttpServer, String)> {
     let mut secret = [0; 32];
     getrandom::fill(&mut secret).context(Code::Internal, "Cannot make a token")?;
     let token = hex::encode(secret);
+    let expected = blake3::hash(token.as_bytes());
+    // Hashes compare in constant time.
+    let check = move |given: &str| match blake3::hash(given.as_bytes()) == expected {
+        true => Ok(()),
+        false => Err(Error::new(Code::UnknownToken, "This is not the turn's token.")),
+    };
+    Ok((serve(toolbox, listen(Some(0)).await?, Arc::new(check))?, token))
+}
 
+fn serve(toolbox: Toolbox, listener: TcpListener, check: TokenCheck) -> Result<HttpServer> {
+    let port = listener.local_addr().context(Code::Internal, "Cannot learn the port")?.port();
     let stop = CancellationToken::new();
     let config = StreamableHttpServerConfig::default()
         .with_legacy_session_mode(false)
@@ -51,41 +82,43 @@ pub async fn serve_http(toolbox: Toolbox, port: u16) -> Result<HttpServer> {
         Arc::new(NeverSessionManager::default()),
         config,
     );
-    let expected = blake3::hash(format!("Bearer {token}").as_bytes());
     let router = Router::new()
         .route_service("/mcp", service)
-        .layer(middleware::from_fn_with_state(expected, require_token));
-    let serving =
-        axum::serve(listener, router).with_graceful_shutdown(stop.clone().cancelled_owned());
-    tokio::spawn(serving.into_future());
-    Ok(HttpServer {
-        url: format!("http://{address}/mcp"),
-        token,
-        toolbox,
-        _listening: stop.drop_guard(),
-    })
+        .route_layer(middleware::from_fn_with_state(check, require_token));
+    let listener = listener.tap_io(|link| drop(link.set_nodelay(true)));
+    tokio::spawn(
+        axum::serve(listener, router)
+            .with_graceful_shutdown(stop.clone().cancelled_owned())
+            .into_future(),
+    );
+    Ok(HttpServer { port, toolbox, _listening: stop.drop_guard() })
+}
+
+pub fn url_on(port: u16) -> String {
+    format!("http://127.0.0.1:{port}/mcp")
 }
 
 impl HttpServer {
+    pub fn url(&self) -> String {
+        url_on(self.port)
+    }
+
     /// Returns when the running calls have been cancelled and logged.
     pub async fn shutdown(self) {
         self.toolbox.close().await;
     }
 }
 
-async fn require_token(
-    State(expected): State<blake3::Hash>,
-    request: Request,
-    next: Next,
-) -> Response {
-    // Hashes compare in constant time.
-    if request
-        .headers()
-        .get(AUTHORIZATION)
-        .is_some_and(|given| blake3::hash(given.as_bytes()) == expected)
-    {
-        return next.run(request).await;
+pub(crate) fn bearer_token(headers: &HeaderMap) -> Option<&str> {
+    let (scheme, token) = headers.get(AUTHORIZATION)?.to_str().ok()?.split_once(' ')?;
+    scheme.eq_ignore_ascii_case("Bearer").then_some(token.trim())
+}
+
+async fn require_token(State(check): State<TokenCheck>, request: Request, next: Next) -> Response {
+    let missing =
+        || Error::new(Code::UnknownToken, "Send Sluice's token as `Authorization: Bearer TOKEN`.");
+    match bearer_token(request.headers()).ok_or_else(missing).and_then(&*check) {
+        Ok(()) => next.run(request).await,
+        Err(refusal) => (StatusCode::UNAUTHORIZED, refusal.message).into_response(),
     }
-    (StatusCode::UNAUTHORIZED, "Send Sluice's token as `Authorization: Bearer TOKEN`.")
-        .into_response()
 }

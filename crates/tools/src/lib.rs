@@ -8,6 +8,6 @@ mod toolbox;
 mod transcribe;
 
 pub use definitions::INSTRUCTIONS;
-pub use http::{HttpServer, serve_http};
+pub use http::{HttpServer, listen, serve_bridge, serve_turn, url_on};
 pub use mcp::serve_stdio;
 pub use toolbox::Toolbox;

@@ -1,5 +1,6 @@
 //! The toolbox as an MCP server.
 
+use axum::http::request::Parts;
 use rmcp::{
     ErrorData, RoleServer, ServerHandler, ServiceExt,
     model::{
@@ -13,6 +14,8 @@ use sluice_types::{Code, Context, Result};
 use crate::{
     INSTRUCTIONS, Toolbox,
     definitions::{DEFINITIONS, Definition},
+    http::bearer_token,
+    toolbox::Sender,
 };
 
 const LONGEST_CLIENT_NAME: usize = 40;
@@ -51,8 +54,15 @@ impl ServerHandler for Toolbox {
     ) -> Result<CallToolResponse, ErrorData> {
         let client =
             context.client_info().map_or_else(|| "unnamed".into(), |client| one_word(&client.name));
+        let token =
+            context.extensions.get::<Parts>().and_then(|request| bearer_token(&request.headers));
         let reply = self
-            .call(&client, &request.name, request.arguments.unwrap_or_default(), context.ct)
+            .call(
+                Sender { client: &client, token },
+                &request.name,
+                request.arguments.unwrap_or_default(),
+                context.ct.clone(),
+            )
             .await;
         let content = vec![ContentBlock::text(reply.text)];
         Ok(if reply.is_error {

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use rmcp::model::JsonObject;
 use sluice_gate::{Answer, Call, Disclosed, Gate, TurnGuard};
-use sluice_types::{Caller, Entry, Error, Finding, Result};
+use sluice_types::{Caller, Entry, Error, Result};
 use tokio::sync::{RwLock, Semaphore};
 use tokio_util::sync::CancellationToken;
 
@@ -24,16 +24,26 @@ pub struct Toolbox {
 
 #[derive(Clone)]
 enum User {
-    Agent { project: String },
+    /// `token` is for stdio; over HTTP each request brings its own.
+    Agent {
+        project: String,
+        token: Option<String>,
+    },
     Assistant(Transcriber),
 }
 
+/// What a call says of where it comes from.
+pub(crate) struct Sender<'a> {
+    pub client: &'a str,
+    pub token: Option<&'a str>,
+}
+
 impl Toolbox {
-    /// For an outside agent that works in the folder `project`.
-    pub fn for_project(gate: Arc<Gate>, project: String) -> Self {
+    /// For an outside agent that works in the folder `project`, or in none if that is empty.
+    pub fn for_agent(gate: Arc<Gate>, project: String, token: Option<String>) -> Self {
         Self {
             gate,
-            user: User::Agent { project },
+            user: User::Agent { project, token },
             stop: CancellationToken::new(),
             calls: Arc::default(),
         }
@@ -66,14 +76,14 @@ impl Toolbox {
 
     pub(crate) async fn call(
         &self,
-        client: &str,
+        sender: Sender<'_>,
         tool: &str,
         given: JsonObject,
         abandoned: CancellationToken,
     ) -> Disclosed {
         let _running = self.calls.read().await;
         let cancel = self.stop.child_token();
-        let mut work = std::pin::pin!(self.answer(client, tool, given, &cancel));
+        let mut work = std::pin::pin!(self.answer(sender, tool, given, &cancel));
         let reply = match abandoned.run_until_cancelled(&mut work).await {
             Some(reply) => reply,
             None => {
@@ -86,7 +96,7 @@ impl Toolbox {
 
     async fn answer(
         &self,
-        client: &str,
+        sender: Sender<'_>,
         tool: &str,
         given: JsonObject,
         cancel: &CancellationToken,
@@ -96,8 +106,15 @@ impl Toolbox {
         }
         let arguments = arguments::read(tool, &given);
         match &self.user {
-            User::Agent { project } => {
-                let caller = Caller::Agent { client: client.to_owned(), project: project.clone() };
+            User::Agent { project, token } => {
+                let caller = match sender.token.or(token.as_deref()) {
+                    Some(token) => self.gate.bearer(token, sender.client, project)?,
+                    None => Caller::Agent {
+                        client: sender.client.into(),
+                        project: project.clone(),
+                        token: None,
+                    },
+                };
                 let answer = self.serve(&caller, arguments, cancel).await;
                 Ok(self.gate.disclose(&caller, &answer.finding))
             }
@@ -125,12 +142,9 @@ impl Toolbox {
                     request,
                     cancel: cancel.clone(),
                 };
-                self.gate.serve(&call).await
+                Box::pin(self.gate.serve(&call)).await
             }
-            Err(error) => Answer {
-                statements: Vec::new(),
-                finding: Finding::Failure { connection: None, error },
-            },
+            Err(error) => self.gate.refuse_malformed(caller, error),
         }
     }
 }

@@ -1,7 +1,7 @@
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
-use crate::{Scope, Secrets, Target, word::words};
+use crate::{ClientGrant, Scope, Secrets, SensitiveColumn, Target, word::words};
 
 words! {
     /// What the assistant and outside agents may do on a connection. The person is not bound by it.
@@ -21,6 +21,7 @@ words! {
     Sharing {
         #[default]
         None = "none",
+        Masked = "masked",
         All = "all",
     }
 }
@@ -52,6 +53,8 @@ pub struct Rules {
     /// For the assistant; each grant has its own.
     pub sharing: Sharing,
     pub grants: Vec<Grant>,
+    pub bridge: Vec<ClientGrant>,
+    pub sensitive: Vec<SensitiveColumn>,
     /// Rows in a reply to a model that names no `max_rows`.
     pub max_rows: usize,
     /// How long an agent's statement may run.
@@ -66,6 +69,8 @@ impl Default for Rules {
             policy: Policy::default(),
             sharing: Sharing::default(),
             grants: Vec::new(),
+            bridge: Vec::new(),
+            sensitive: Vec::new(),
             max_rows: 200,
             timeout_seconds: 30,
         }
@@ -122,8 +127,17 @@ pub struct Place {
 #[serde(tag = "kind", rename_all = "snake_case")]
 pub enum Caller {
     Person,
-    Assistant { conversation: String },
-    Agent { client: String, project: String },
+    Assistant {
+        conversation: String,
+    },
+    Agent {
+        client: String,
+        /// Empty for a client that works in no folder.
+        project: String,
+        /// The id of the token that it showed, which is no secret.
+        #[serde(default)]
+        token: Option<String>,
+    },
 }
 
 /// As the log and the database server name the caller.
@@ -132,7 +146,10 @@ impl std::fmt::Display for Caller {
         match self {
             Self::Person => f.write_str("person"),
             Self::Assistant { .. } => f.write_str("assistant"),
-            Self::Agent { client, project } => write!(f, "agent {client} in {project}"),
+            Self::Agent { client, project, .. } if project.is_empty() => {
+                write!(f, "agent {client}")
+            }
+            Self::Agent { client, project, .. } => write!(f, "agent {client} in {project}"),
         }
     }
 }

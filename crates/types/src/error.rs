@@ -43,6 +43,7 @@ words! {
         Refused = "gate.refused",
         NeedsPerson = "gate.needs_person",
         SharingOff = "gate.sharing_off",
+        UnknownToken = "gate.unknown_token",
 
         ProposalClosed = "proposal.closed",
         ProposalExpired = "proposal.expired",

@@ -1,5 +1,6 @@
 //! Plain data that every Sluice crate shares. Nothing here does I/O.
 
+mod bridge;
 mod catalog;
 mod connection;
 mod conversation;
@@ -9,11 +10,13 @@ pub mod facts;
 mod log;
 mod proposal;
 mod rows;
+mod sensitive;
 mod settings;
 mod target;
 mod verdict;
 mod word;
 
+pub use bridge::*;
 pub use catalog::*;
 pub use connection::*;
 pub use conversation::*;
@@ -22,6 +25,7 @@ pub use error::*;
 pub use log::*;
 pub use proposal::*;
 pub use rows::*;
+pub use sensitive::*;
 pub use settings::*;
 pub use target::*;
 pub use verdict::*;

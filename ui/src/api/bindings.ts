@@ -12,10 +12,32 @@ export type Address = { "kind": "url", url: string, } | { "kind": "fields", targ
 
 export type AppEvent = { "kind": "changed" } | { "kind": "entry", conversation: string, entry: Entry, };
 
+export type BridgeStatus = { 
+/**
+ * `None` while HTTP is off.
+ */
+http_port: number | null, 
+/**
+ * Why the window is not serving on that port.
+ */
+http_problem: string | null, 
+/**
+ * The clients that have been given a token.
+ */
+configured: Array<Client>, };
+
 /**
  * Who is asking.
  */
-export type Caller = { "kind": "person" } | { "kind": "assistant", conversation: string, } | { "kind": "agent", client: string, project: string, };
+export type Caller = { "kind": "person" } | { "kind": "assistant", conversation: string, } | { "kind": "agent", client: string, 
+/**
+ * Empty for a client that works in no folder.
+ */
+project: string, 
+/**
+ * The id of the token that it showed, which is no secret.
+ */
+token: string | null, };
 
 /**
  * Names are exactly as the catalog holds them, never quoted. SQLite's schema is `main`; MySQL's
@@ -28,15 +50,37 @@ export type CatalogObject = { schema: string, name: string, kind: ObjectKind, co
 partition_of: string | null, estimated_rows: number | null, };
 
 /**
+ * An outside program that Sluice can write a configuration for. Each has a token of its own.
+ */
+export type Client = "claude-code" | "codex" | "cursor" | "vscode" | "claude-desktop";
+
+export type ClientConfig = { 
+/**
+ * Where the text goes.
+ */
+instructions: string, text: string, };
+
+/**
+ * Leave to read, for whoever has a client's token.
+ */
+export type ClientGrant = { client: Client, sharing: Sharing, };
+
+/**
  * Programs match on these: a message may change, a code does not.
  */
-export type Code = "input.invalid" | "input.not_found" | "input.exists" | "input.limit" | "input.unsupported" | "connect.unreachable" | "connect.login" | "connect.no_database" | "connect.missing_file" | "connect.not_a_database" | "connect.tls" | "connect.ssh" | "connect.host_key" | "connect.lost" | "sql.invalid" | "sql.failed" | "sql.privilege" | "sql.timeout" | "sql.cancelled" | "gate.frozen" | "gate.policy_off" | "gate.read_only" | "gate.production" | "gate.not_a_read" | "gate.doubtful_read" | "gate.refused" | "gate.needs_person" | "gate.sharing_off" | "proposal.closed" | "proposal.expired" | "proposal.altered" | "proposal.unacknowledged" | "proposal.declined" | "provider.missing" | "provider.signed_out" | "provider.failed" | "provider.busy" | "store.failed" | "store.newer" | "store.keychain" | "audit.failed" | "internal";
+export type Code = "input.invalid" | "input.not_found" | "input.exists" | "input.limit" | "input.unsupported" | "connect.unreachable" | "connect.login" | "connect.no_database" | "connect.missing_file" | "connect.not_a_database" | "connect.tls" | "connect.ssh" | "connect.host_key" | "connect.lost" | "sql.invalid" | "sql.failed" | "sql.privilege" | "sql.timeout" | "sql.cancelled" | "gate.frozen" | "gate.policy_off" | "gate.read_only" | "gate.production" | "gate.not_a_read" | "gate.doubtful_read" | "gate.refused" | "gate.needs_person" | "gate.sharing_off" | "gate.unknown_token" | "proposal.closed" | "proposal.expired" | "proposal.altered" | "proposal.unacknowledged" | "proposal.declined" | "provider.missing" | "provider.signed_out" | "provider.failed" | "provider.busy" | "store.failed" | "store.newer" | "store.keychain" | "audit.failed" | "internal";
 
 export type Column = { name: string, 
 /**
  * The engine's name for the type; empty when it has none.
  */
 type_name: string, kind: ValueKind, };
+
+export type ConfigForm = { client: Client, http: boolean, 
+/**
+ * For an agent inside WSL, with Sluice on Windows.
+ */
+wsl: boolean, };
 
 export type Connection = { id: string, name: string, target: Target, 
 /**
@@ -59,7 +103,7 @@ read_only: boolean, policy: Policy,
 /**
  * For the assistant; each grant has its own.
  */
-sharing: Sharing, grants: Array<Grant>, 
+sharing: Sharing, grants: Array<Grant>, bridge: Array<ClientGrant>, sensitive: Array<SensitiveColumn>, 
 /**
  * Rows in a reply to a model that names no `max_rows`.
  */
@@ -381,7 +425,7 @@ read_only: boolean, policy: Policy,
 /**
  * For the assistant; each grant has its own.
  */
-sharing: Sharing, grants: Array<Grant>, 
+sharing: Sharing, grants: Array<Grant>, bridge: Array<ClientGrant>, sensitive: Array<SensitiveColumn>, 
 /**
  * Rows in a reply to a model that names no `max_rows`.
  */
@@ -415,6 +459,15 @@ password: string | null,
 ssh: string | null, };
 
 /**
+ * A column whose values are hidden under `masked` sharing.
+ */
+export type SensitiveColumn = { 
+/**
+ * `None` is the table of that name in every schema.
+ */
+schema: string | null, table: string, column: string, };
+
+/**
  * What a session learns when it connects.
  */
 export type Server = { 
@@ -436,7 +489,7 @@ log_reads: boolean, };
 /**
  * Which row values a model may see, from least to most.
  */
-export type Sharing = "none" | "all";
+export type Sharing = "none" | "masked" | "all";
 
 export type Ssh = { host: string, port: number | null, user: string, login: SshLogin, key_file: string | null, 
 /**
@@ -614,6 +667,18 @@ export type Commands = {
   /** Starts a turn in which the model sees the values of one step's result. */
   share_once: { args: { conversation: string; entry: number }; result: null };
   stop: { args: { conversation: string }; result: null };
+  /** Ask again on each `changed` event. */
+  bridge_status: { args: Record<string, never>; result: BridgeStatus };
+  /** To be shown: dots stand for the token. The HTTP form switches HTTP on. */
+  bridge_config: { args: { form: ConfigForm }; result: ClientConfig };
+  /** Puts the configuration, with its token, on the clipboard. */
+  copy_bridge_config: { args: { form: ConfigForm }; result: null };
+  /** Connects as the client would, and gives the names of the connections that it sees. `project` is the folder to start in, for stdio. */
+  test_bridge: { args: { form: ConfigForm; project: string | null }; result: Array<string> };
+  /** The client must then be given its configuration again. */
+  rotate_token: { args: { client: Client }; result: null };
+  /** `null` switches HTTP off. */
+  set_http_port: { args: { port: number | null }; result: null };
   /** The newest records, oldest first. */
   audit_tail: { args: { count: number }; result: Array<LogRecord> };
   audit_verify: { args: Record<string, never>; result: LogCheck };

@@ -35,11 +35,13 @@ const ARGUMENTS: &[&str] = &[
     "--no-session-persistence",
 ];
 
-const VARIABLES: [(&str, &str); 3] = [
+const VARIABLES: [(&str, &str); 4] = [
     // Otherwise `@/path` in a prompt sends that file.
     ("CLAUDE_CODE_DISABLE_ATTACHMENTS", "1"),
     ("CLAUDE_CODE_DISABLE_AUTO_MEMORY", "1"),
     ("CLAUDE_CODE_MAX_RETRIES", "2"),
+    // The longest reply must reach the model whole.
+    ("MAX_MCP_OUTPUT_TOKENS", "200000"),
 ];
 
 /// Of the person's settings, only these and `env` are kept: they say how to reach a model.
@@ -70,8 +72,17 @@ impl AgentCli for Claude {
         let mut command = program.command();
         let mut settings = Map::new();
         if let Some(endpoint) = request.endpoint {
-            // The credentials in the person's settings belong to the server named there.
+            // The person's sign-in and settings belong to the server that they were made for.
             command.env("ANTHROPIC_BASE_URL", server_root(endpoint));
+            command
+                .env("CLAUDE_CONFIG_DIR", files.folder("settings")?)
+                .env_remove("CLAUDE_CODE_OAUTH_TOKEN");
+            if ["ANTHROPIC_API_KEY", "ANTHROPIC_AUTH_TOKEN"]
+                .iter()
+                .all(|name| std::env::var_os(name).is_none())
+            {
+                command.env("ANTHROPIC_API_KEY", "none");
+            }
         } else {
             settings = user_settings("CLAUDE_CONFIG_DIR", ".claude", "settings.json", |text| {
                 serde_json::from_str(text)

@@ -35,6 +35,8 @@ const CONFIG: &[&str] = &[
     "approval_policy=never",
     "web_search=disabled",
     "project_doc_max_bytes=0",
+    // The longest reply must reach the model whole.
+    "tool_output_token_limit=100000",
     "analytics.enabled=false",
     "agents.enabled=false",
     "skills.include_instructions=false",
@@ -133,6 +135,10 @@ impl AgentCli for Codex {
         }
 
         let mut command = program.command();
+        if request.endpoint.is_some() {
+            // The person's sign-in belongs to the server that it was made for.
+            command.env("CODEX_HOME", files.folder("settings")?);
+        }
         command.args(ARGUMENTS).envs(variables);
         let chosen = config.iter().map(|(key, value)| format!("{key}={value}"));
         for pair in CONFIG.iter().map(ToString::to_string).chain(chosen) {

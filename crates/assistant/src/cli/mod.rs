@@ -133,9 +133,14 @@ impl Files {
         builder.permissions(std::os::unix::fs::PermissionsExt::from_mode(0o700));
         let folder = builder.prefix("sluice-").tempdir();
         let files = Self(folder.context(Code::ProviderFailed, Self::PREPARING)?);
-        std::fs::create_dir(files.working_folder())
-            .context(Code::ProviderFailed, Self::PREPARING)?;
+        files.folder("empty")?;
         Ok(files)
+    }
+
+    fn folder(&self, name: &str) -> Result<PathBuf> {
+        let path = self.0.path().join(name);
+        std::fs::create_dir(&path).context(Code::ProviderFailed, Self::PREPARING)?;
+        Ok(path)
     }
 
     fn working_folder(&self) -> PathBuf {

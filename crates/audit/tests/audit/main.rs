@@ -132,12 +132,18 @@ fn a_deleted_folder_is_noticed() {
 }
 
 #[test]
-fn a_lost_head_fails_and_is_then_recorded() {
+fn a_lost_head_fails_until_a_witness_vouches_for_the_records_before_it() {
     let fixture = Fixture::new();
     fs::remove_file(fixture.head_path()).unwrap();
     assert!(fixture.first_break().is_some());
     fixture.add(DAYS[2], "SELECT 4");
     assert_eq!(fixture.events(2), ["head_lost", "read"]);
+    assert_eq!(fixture.first_break(), Some((fixture.path(2), 4)));
+
+    let hashes: Vec<_> =
+        fixture.log.tail(4).unwrap().into_iter().map(|record| record.hash).collect();
+    let vouches = |hash: &String| fixture.log.verify(Some(hash)).unwrap().broken.is_none();
+    assert_eq!(hashes.iter().map(vouches).collect::<Vec<_>>(), [false, true, true, true]);
 }
 
 #[test]

@@ -14,8 +14,8 @@ use sluice_types::{
 use tokio_util::sync::CancellationToken;
 
 use crate::{
-    Gate, connections::same_name, elapsed_ms, pass::Pass, record::Record, rights::frozen,
-    statement::Statement,
+    Gate, connections::same_name, elapsed_ms, pass::Pass, record::Record,
+    rights::require_admissible, statement::Statement,
 };
 
 pub(crate) const MAX_ROWS: usize = 1000;
@@ -126,6 +126,18 @@ impl Gate {
         Answer { statements: progress.statements.iter().map(Statement::judged).collect(), finding }
     }
 
+    /// For a call whose arguments could not be read.
+    pub fn refuse_malformed(&self, caller: &Caller, error: Error) -> Answer {
+        let record = Record::new(caller, "refused").detail(json!({ "error": error.code }));
+        let error = self
+            .quotas
+            .count_call(caller)
+            .and_then(|()| self.record(record))
+            .err()
+            .unwrap_or(error);
+        Answer { statements: Vec::new(), finding: Finding::Failure { connection: None, error } }
+    }
+
     async fn dispatch(&self, call: &Call, progress: &mut Progress) -> Result<Finding> {
         let Call { caller, request, cancel, .. } = call;
         if *caller == Caller::Person {
@@ -155,7 +167,8 @@ impl Gate {
             _ => {}
         }
         let (connection, mut place) = choose(reachable?, call.connection.as_deref())?;
-        progress.connection = Some(connection);
+        progress.connection = Some(connection.clone());
+        self.require_in_reach(&connection, &place.scope, &call.scope)?;
         place.scope.database = call.scope.database.clone().or(place.scope.database);
         place.scope.schema = call.scope.schema.clone().or(place.scope.schema);
         self.admit(caller, &place, cancel)?.answer(request, &mut progress.statements).await
@@ -164,9 +177,7 @@ impl Gate {
     /// The connections that an agent may know of: a conversation's own, or those granted.
     fn reachable(&self, caller: &Caller) -> Result<Vec<Reachable>> {
         let snapshot = self.store.snapshot()?;
-        if snapshot.frozen {
-            return Err(frozen());
-        }
+        require_admissible(&snapshot, caller)?;
         let bound = match caller {
             Caller::Assistant { conversation } => {
                 Some(self.store.conversation(conversation)?.place)
@@ -194,7 +205,9 @@ impl Gate {
     ) -> Result<Finding> {
         let proposal = self.store.proposal(id)?;
         let same_owner = match (&proposal.caller, caller) {
-            (Caller::Agent { project: theirs, .. }, Caller::Agent { project: ours, .. }) => {
+            (Caller::Agent { project: theirs, .. }, Caller::Agent { project: ours, .. })
+                if !ours.is_empty() =>
+            {
                 theirs == ours
             }
             (theirs, ours) => theirs == ours,

@@ -14,7 +14,7 @@ use crate::{
 };
 
 pub(super) const PAGE_ROWS: usize = 50;
-pub(super) const NOTHING_GRANTED: &str = "No connection is granted to this project folder. The person can grant one in the Sluice window, or with `sluice connection set NAME --grant FOLDER=ro` in a terminal.";
+pub(super) const NOTHING_GRANTED: &str = "No connection is granted to this project folder or client. The person can grant one in the Sluice window, or with `sluice connection set NAME --grant FOLDER=ro` in a terminal.";
 /// One server that is down must not hold up the list of the others.
 const VERSION_PATIENCE: Duration = Duration::from_secs(3);
 const CANDIDATES: usize = 400;

@@ -1,7 +1,6 @@
 //! A batch runs as one transaction. Where the engine cannot promise that, the person is told
 //! beforehand, and afterwards what took effect.
 
-use serde_json::json;
 use sluice_engines::{Role, Session};
 use sluice_proof::TransactionControl;
 use sluice_types::{Code, Engine, Error, Manner, Place, Proposal, Ran, Result, Status};
@@ -46,14 +45,12 @@ impl Gate {
         script: &str,
         reason: &str,
     ) -> Result<Proposal> {
-        let pass = self.admit(&self.operator(), place, &CancellationToken::new())?;
-        let statements = Statement::split(pass.dialect(), script)?;
-        let proposal = pass.propose_batch(statements.clone(), reason).await;
-        if let Err(refusal) = &proposal {
-            let sql = statements.iter().map(|statement| statement.sql.as_str());
-            self.record(pass.record("refused").sql(sql).detail(json!({ "error": refusal.code })))?;
-        }
-        proposal
+        let operator = self.operator();
+        let proposing = async {
+            let pass = self.admit(&operator, place, &CancellationToken::new())?;
+            pass.propose_batch(Statement::split(pass.dialect(), script)?, reason).await
+        };
+        self.logging_refusal(&operator, place, &[script], proposing.await)
     }
 }
 
@@ -74,6 +71,9 @@ impl Pass<'_> {
     async fn batch_warnings(&self, statements: &[Statement]) -> Result<Vec<String>> {
         let engine = self.rights.connection.target.engine;
         let mut warnings = Vec::new();
+        if let (Engine::SqlServer, Some(schema)) = (engine, &self.place.scope.schema) {
+            warnings.push(format!("On SQL Server a name with no schema means the login's default schema, which need not be {schema}."));
+        }
         for (number, statement) in (1..).zip(statements) {
             if statement.text.shape.unfiltered {
                 warnings.push(format!(

@@ -122,10 +122,12 @@ impl Gate {
         let (event, rows) = match (&proposal.manner, status) {
             (Manner::Read { .. }, Status::Committed) => (
                 "read",
-                ran.iter()
-                    .flat_map(|ran| &ran.results)
-                    .map(|result| result.rows.len() as u64)
-                    .sum(),
+                Some(
+                    ran.iter()
+                        .flat_map(|ran| &ran.results)
+                        .map(|result| result.rows.len() as u64)
+                        .sum(),
+                ),
             ),
             (Manner::Console { tab }, Status::Committed) if self.may_be_in_transaction(tab) => {
                 ("executed", rows_affected(&ran))

@@ -112,6 +112,7 @@ impl Pass<'_> {
                 json!({ "verdicts": verdicts }),
             )
         })?;
+        gate.proposed_here.notify_one();
         Ok(proposal)
     }
 }

@@ -104,3 +104,17 @@ async fn a_link_lost_during_commit_is_an_unknown_outcome() {
     assert_eq!(ended.status, Status::OutcomeUnknown);
     assert_eq!(world.events(), ["proposed", "confirmed", "outcome_unknown"]);
 }
+
+#[tokio::test]
+async fn rows_that_the_engine_did_not_count_are_not_called_zero() {
+    let Some(world) = World::on(Engine::Postgres) else { return };
+    let proposal = world
+        .propose(&["WITH gone AS (DELETE FROM account RETURNING 1) SELECT count(*) FROM gone"])
+        .await;
+    world.confirm(&proposal).await.unwrap();
+    let reply = world.reply(&world.assistant(), status(&proposal)).await;
+    assert_eq!(
+        (reply["status"].as_str(), reply["rows_affected"].as_u64()),
+        (Some("committed"), None)
+    );
+}

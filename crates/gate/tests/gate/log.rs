@@ -84,3 +84,24 @@ async fn an_outside_agent_reading_the_log_does_not_see_the_person_s_literals() {
     world.grant(Access::ReadOnly, Sharing::None);
     assert!(seen().contains("FROM account") && !seen().contains("walnut"));
 }
+
+#[tokio::test]
+async fn every_way_of_being_refused_while_frozen_is_logged() {
+    let world = World::sqlite();
+    world.grant(Access::ReadWrite, Sharing::None);
+    world.gate.freeze().unwrap();
+    let unattended = world.unattended();
+    assert_eq!(
+        unattended.propose_script(&world.place, RAISE, "").await.unwrap_err().code,
+        Code::Frozen
+    );
+    assert_eq!(unattended.test_connection("bank").await.unwrap_err().code, Code::Frozen);
+    assert!(
+        world
+            .gate
+            .begin_turn(&world.conversation, sluice_gate::Opening::Question("Hello".into()))
+            .await
+            .is_err()
+    );
+    assert_eq!(world.events(), ["frozen", "refused", "refused", "refused"]);
+}

@@ -1,6 +1,7 @@
 #![allow(clippy::unwrap_used)]
 
 mod batches;
+mod bridge;
 mod connections;
 mod console;
 mod crate_graph;

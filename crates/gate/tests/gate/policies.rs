@@ -116,22 +116,42 @@ async fn an_approved_doubtful_read_runs_once_inside_the_wall() {
 }
 
 #[tokio::test]
-async fn naming_a_production_database_through_another_connection_is_still_production() {
+async fn a_database_with_rules_of_its_own_is_not_reached_around_them() {
     let Some(world) = World::on(Engine::Postgres) else { return };
-    let server = world.postgres.as_ref().unwrap().0;
-    let live = server.fresh_database();
+    let (server, own) = world.postgres.clone().unwrap();
+    let (live, spare) = (server.fresh_database(), server.fresh_database());
     let mut draft = crate::world::draft("live", &server.url(&live));
     draft.rules.production = true;
     world.gate.add_connection(draft).unwrap();
-    world.grant(Access::ReadWrite, Sharing::None);
+    world.grant(Access::ReadWrite, Sharing::All);
 
-    let mut call = world.call(&world.agent(), write(&["CREATE TABLE stray (id int)"]));
-    call.scope.database = Some(live);
-    let finding = world.gate.serve(&call).await.finding;
+    for caller in [world.agent(), world.assistant()] {
+        for (database, allowed) in [(&live, false), (&spare, true), (&own, true)] {
+            let mut call = world.call(&caller, query("SELECT 1"));
+            call.scope.database = Some(database.clone());
+            let finding = world.gate.serve(&call).await.finding;
+            assert_eq!(matches!(finding, Finding::Rows { .. }), allowed, "{finding:?}");
+        }
+    }
+    // The person may go there, and it is production all the same.
+    let mut place = world.place.clone();
+    place.scope.database = Some(live);
     assert!(
-        matches!(&finding, Finding::Failure { error, .. } if error.code == Code::Production),
-        "{finding:?}"
+        world
+            .gate
+            .propose_script(&place, "CREATE TABLE stray (id int)", "")
+            .await
+            .unwrap()
+            .production
     );
+}
+
+#[tokio::test]
+async fn sqlite_does_not_ignore_a_database_that_it_lacks() {
+    let world = World::sqlite();
+    let mut call = world.call(&world.assistant(), write(&[RAISE]));
+    call.scope.database = Some("staging".into());
+    assert!(matches!(world.gate.serve(&call).await.finding, Finding::Failure { .. }));
 }
 
 #[tokio::test]

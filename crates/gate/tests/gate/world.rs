@@ -115,7 +115,7 @@ impl World {
     }
 
     pub fn agent(&self) -> Caller {
-        Caller::Agent { client: "tester".into(), project: self.project.clone() }
+        Caller::Agent { client: "tester".into(), project: self.project.clone(), token: None }
     }
 
     pub fn call(&self, caller: &Caller, request: Value) -> Call {

@@ -47,3 +47,9 @@ CREATE TABLE proposals (
 
 CREATE INDEX proposals_by_age ON proposals (open, created_ms);
 CREATE INDEX proposals_by_conversation ON proposals (conversation);
+
+CREATE TABLE tokens (
+    holder TEXT PRIMARY KEY,
+    body TEXT NOT NULL,
+    secret BLOB NOT NULL
+) STRICT;
