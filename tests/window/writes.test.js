@@ -89,6 +89,11 @@ describe.each([
     expect(stateOf(app)).toBe("4\t9");
     await window.click("Close");
     await window.sees("Committed", ".proposal-card");
+    const belowTheFold = () => {
+      const { scrollHeight, scrollTop, clientHeight } = document.querySelector(".transcript");
+      return scrollHeight - scrollTop - clientHeight;
+    };
+    await expect.poll(() => window.browser.execute(belowTheFold)).toBeLessThan(2);
 
     expect(await window.canClick("Review")).toBe(false);
     expect(await command(app, "confirm", { id, seal, acknowledged: true })).toBe("proposal.closed");

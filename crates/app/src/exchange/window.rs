@@ -1,12 +1,20 @@
 //! The window's commands for export and import.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use sluice_gate::Gate;
 use sluice_types::{Code, Context, Result};
 
 use super::{ImportChoice, ImportPreview, ImportSummary, export, import, inspect};
 use crate::App;
+
+/// Most of these files are hidden, so their paths are typed, and no shell expands the `~`.
+fn typed(path: &str) -> PathBuf {
+    match (Path::new(path).strip_prefix("~"), std::env::home_dir()) {
+        (Ok(rest), Some(home)) => home.join(rest),
+        _ => path.into(),
+    }
+}
 
 impl App {
     pub(crate) async fn export_connections(
@@ -22,7 +30,7 @@ impl App {
         path: String,
         passphrase: Option<String>,
     ) -> Result<ImportPreview> {
-        self.on_own_thread(move |gate| inspect(gate, Path::new(&path), passphrase.as_deref())).await
+        self.on_own_thread(move |gate| inspect(gate, &typed(&path), passphrase.as_deref())).await
     }
 
     pub(crate) async fn import_connections(
@@ -31,10 +39,8 @@ impl App {
         passphrase: Option<String>,
         choices: Vec<ImportChoice>,
     ) -> Result<ImportSummary> {
-        self.on_own_thread(move |gate| {
-            import(gate, Path::new(&path), passphrase.as_deref(), &choices)
-        })
-        .await
+        self.on_own_thread(move |gate| import(gate, &typed(&path), passphrase.as_deref(), &choices))
+            .await
     }
 
     /// Deriving a key is slow on purpose, and must not hold up running statements.

@@ -120,7 +120,7 @@ fn missing(about: &About, configured: Option<&Path>, folders: &[PathBuf]) -> Err
         None => {
             let folders: Vec<_> = folders.iter().map(|f| f.display().to_string()).collect();
             format!(
-                "{title} was not found. Install it with `{}`, or give its path in Settings. \
+                "{title} was not found. Install it with `{}`, or give its path in Settings.\n\
                  Sluice looked for `{}` in: {}",
                 about.install_command(),
                 about.provider,

@@ -36,7 +36,7 @@ export function Transcript({ entries }: { entries: Entry[] }) {
   const { running } = useChat();
   const scroller = useRef<HTMLDivElement>(null);
   const following = useRef(true);
-  const lastTop = useRef(0);
+  const last = useRef({ scrollTop: 0, scrollHeight: 0 });
 
   useLayoutEffect(() => {
     const box = scroller.current as HTMLElement;
@@ -62,10 +62,16 @@ export function Transcript({ entries }: { entries: Entry[] }) {
       onClickCapture={({ target }) => {
         if (!running && (target as Element).closest(".step-head")) following.current = false;
       }}
+      onWheel={({ deltaY, currentTarget }) => {
+        if (deltaY < 0 && currentTarget.scrollTop > 0) following.current = false;
+      }}
       onScroll={({ currentTarget: { scrollTop, scrollHeight, clientHeight } }) => {
+        // Content that shrinks also moves it up, and that is not the person's doing.
+        const movedUp =
+          scrollTop < last.current.scrollTop && scrollHeight === last.current.scrollHeight;
         if (scrollHeight - scrollTop - clientHeight < NEAR_END) following.current = true;
-        else if (scrollTop < lastTop.current) following.current = false;
-        lastTop.current = scrollTop;
+        else if (movedUp) following.current = false;
+        last.current = { scrollTop, scrollHeight };
       }}
     >
       <div className="entries">

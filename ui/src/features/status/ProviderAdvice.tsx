@@ -9,6 +9,7 @@ import { signIn, useProvider } from "./provider";
 export function ProviderAdvice() {
   const { value: status, loading, reload } = useProvider();
   if (!status || status.state === "ready") return null;
+  const [advice = "", ...details] = status.advice?.split("\n") ?? [];
   const actions = (
     <>
       {status.state === "signed_out" ? (
@@ -23,8 +24,14 @@ export function ProviderAdvice() {
   );
   return (
     <Notice tone="warn" actions={actions}>
-      <Prose text={status.advice ?? ""} />
+      <Prose text={advice} />
       <p className="hint">{t.status.worksWithout}</p>
+      {details.length > 0 && (
+        <details className="hint">
+          <summary>{t.common.details}</summary>
+          <Prose text={details.join("\n")} />
+        </details>
+      )}
     </Notice>
   );
 }

@@ -7,6 +7,7 @@ export const common = {
   close: "Close",
   copy: "Copy",
   copied: "Copied",
+  details: "Details",
   retry: "Try again",
   loading: "Loading…",
   working: "Working…",
@@ -47,7 +48,7 @@ export const status = {
   signIn: "Sign in",
   checkAgain: "Check again",
   setPath: "Set its path",
-  worksWithout: "The editor and the schema list work without it.",
+  worksWithout: "The status bar has other providers. The editor works without one.",
   policy: "Policy",
   policies: {
     off: "Agents off",
