@@ -24,12 +24,16 @@ pub fn decode_text(source: impl Read, name: &str) -> Result<String> {
         ));
     }
     let (text, _, malformed) = encoding_rs::UTF_8.decode(&bytes);
-    if malformed || text.contains('\0') {
-        let line = text.split(['\u{FFFD}', '\0']).next().unwrap_or_default().split('\n').count();
-        return Err(Error::new(
-            Code::BadInput,
-            format!("{name} is not UTF-8 text at line {line}. Save it as UTF-8."),
-        ));
-    }
-    Ok(text.into_owned())
+    let line_of = |sign| text.split(sign).next().unwrap_or_default().split('\n').count();
+    let flaw = if malformed {
+        format!("is not UTF-8 text at line {}. Save it as UTF-8.", line_of('\u{FFFD}'))
+    } else if text.contains('\0') {
+        format!("has a NUL at line {}. Remove it, or save the text as UTF-8.", line_of('\0'))
+    } else if text.trim().contains('\r') && !text.trim().contains('\n') {
+        // To most engines this is one line, in which a comment swallows the statements after it.
+        "ends its lines with CR alone. Save it with LF or CRLF line ends.".to_owned()
+    } else {
+        return Ok(text.into_owned());
+    };
+    Err(Error::new(Code::BadInput, format!("{name} {flaw}")))
 }
