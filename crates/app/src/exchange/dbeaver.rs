@@ -218,7 +218,7 @@ fn ssh(tunnel: &Value) -> Result<Ssh> {
     if jumps || property("remoteHost").is_some() {
         return Err(bad("Its SSH tunnel has a jump server or a remote host, which Sluice lacks."));
     }
-    let port = property("port").map(|port| port.trim().parse()).transpose();
+    let port = property("port").map(|port| port.trim().trim_end_matches(".0").parse()).transpose();
     Ok(Ssh {
         host: property("host").ok_or_else(|| bad("Its SSH tunnel has no host."))?,
         port: port.map_err(|_| bad("The port of its SSH tunnel is not a number."))?,

@@ -85,10 +85,15 @@ pub(super) fn engine_in(name: &str) -> Option<Engine> {
     part.or(name.split('_').any(|word| word == "pg").then_some(Engine::Postgres))
 }
 
-/// For the formats of libpq, which takes a password letter for letter where people expect otherwise.
+/// Whether a value has what other formats strip, and libpq's keep.
+pub(super) fn is_wrapped(value: &str) -> bool {
+    let quoted = ['"', '\''].iter().any(|&it| value.starts_with(it) && value.ends_with(it));
+    quoted || value.trim() != value || value.contains(" #") || value.contains(" ;")
+}
+
 pub(super) fn odd_password(password: &str) -> Option<String> {
-    let quoted = ['"', '\''].iter().any(|&it| password.starts_with(it) && password.ends_with(it));
-    (quoted || password.trim() != password).then(|| {
-        "The password has quotes or spaces around it. They are kept, as psql keeps them.".into()
+    is_wrapped(password).then(|| {
+        "The password has quotes, spaces or a comment around it. As in psql, they are a part of it."
+            .into()
     })
 }

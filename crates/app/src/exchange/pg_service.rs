@@ -5,7 +5,7 @@ use std::path::Path;
 use sluice_types::{Engine, Result};
 
 use super::{
-    found::{Found, Login, bad, from_options, odd_password},
+    found::{Found, Login, bad, from_options, is_wrapped, odd_password},
     ini::{Section, sections},
     pgpass,
     source::read_lines,
@@ -28,7 +28,16 @@ fn login(section: &Section, folder: &Path, remarks: &mut Vec<String>) -> Result<
     let mut options = parameters(section)?;
     let mut remove = |wanted| options.extract_if(.., |(name, _)| *name == wanted).last();
     let (passfile, address) = (remove("passfile"), remove("hostaddr"));
-    let (mut target, mut secrets) = from_options(Engine::Postgres, &options, folder)?;
+    let (mut target, mut secrets) =
+        from_options(Engine::Postgres, &options, folder).map_err(|error| {
+            let wrapped =
+                options.iter().find(|(name, value)| *name != "password" && is_wrapped(value));
+            wrapped.map_or(error, |(name, _)| {
+                bad(format!(
+                    "Remove the quotes or the comment from {name}. This format has neither."
+                ))
+            })
+        })?;
     remarks.extend(secrets.password.as_deref().and_then(odd_password));
     if secrets.password.is_none() && passfile.is_some() {
         remarks.push("The password file that it names is not read.".to_owned());

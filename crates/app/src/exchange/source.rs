@@ -41,7 +41,9 @@ pub(super) fn read(path: &Path, passphrase: Option<&str>) -> Result<(Source, Opt
     let path = &std::path::absolute(path).context(Code::BadInput, "Cannot resolve the path")?;
     let folder = path.parent().unwrap_or(path);
     let file_name = path.file_name().unwrap_or_default().to_string_lossy().to_lowercase();
-    let json = if text.trim_start().starts_with('{') {
+    let opens_json = |line: &str| line.trim_start().starts_with('{');
+    let json = if file_name.ends_with(".json") || text.trim_start().lines().take(2).any(opens_json)
+    {
         serde_json::from_str(&text).context(Code::BadInput, format_args!("{shown} is not JSON"))?
     } else {
         Value::Null
@@ -73,7 +75,7 @@ pub(super) fn read(path: &Path, passphrase: Option<&str>) -> Result<(Source, Opt
 
 /// The text, with every line ended by `\n`.
 pub(super) fn read_lines(path: &Path) -> Result<String> {
-    Ok(crate::read_text(path)?.replace("\r\n", "\n").replace('\r', "\n"))
+    Ok(crate::read_text(path)?.replace("\r\n", "\n"))
 }
 
 /// By its content, since a copy may have any name. The name settles what the content leaves open.
@@ -81,7 +83,7 @@ fn recognise(file_name: &str, text: &str, json: &Value) -> Option<Source> {
     if json["format"] == archive::FORMAT {
         return Some(Source::Sluice);
     }
-    if json.is_object() {
+    if !json.is_null() {
         return json["connections"].is_object().then_some(Source::Dbeaver);
     }
     let named = |part| file_name.contains(part);

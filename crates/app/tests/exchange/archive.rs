@@ -176,6 +176,18 @@ fn an_export_is_owner_only_even_over_a_public_file() {
     assert_eq!(fs::read_dir(desk.path("")).expect("the folder").count(), 1);
 }
 
+#[cfg(unix)]
+#[test]
+fn an_export_replaces_only_a_file() {
+    let desk = Desk::new();
+    add(&desk, "orders", Rules::default(), None);
+    let link = desk.path("link");
+    std::os::unix::fs::symlink(desk.write("notes", "mine"), &link).expect("a link");
+    let error = exchange::export(&desk.gate, &link, PASSPHRASE).expect_err("a refusal");
+    assert!(error.message.contains("Name a file"), "{error}");
+    assert_eq!(fs::read_to_string(link).expect("the notes"), "mine");
+}
+
 #[tokio::test]
 async fn the_window_imports_and_exports() {
     let desk = Desk::new();

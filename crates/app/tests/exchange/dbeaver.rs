@@ -47,6 +47,15 @@ fn tunnels_tls_and_marks_come_along_and_commands_do_not() {
 }
 
 #[test]
+fn a_port_is_a_number_or_text() {
+    for port in ["2222", "\"2222\"", "\"2222.0\""] {
+        let desk = Desk::new();
+        desk.import("data-sources.json", FILE.replace("2222.0", port), None);
+        assert_eq!(desk.saved("Billing").0.target.ssh.and_then(|ssh| ssh.port), Some(2222));
+    }
+}
+
+#[test]
 fn a_route_that_sluice_cannot_take_is_not_replaced_by_a_direct_one() {
     let cases = [
         ("\"remoteHost\": \"\"", "\"jumpServer.count\": 1", 0, "jump server"),

@@ -24,7 +24,6 @@ fn a_file_reads_the_same_however_it_was_saved() {
         let expected = imported(name, text);
         let saved_as = [
             ("CRLF", text.replace('\n', "\r\n").into_bytes()),
-            ("CR", text.replace('\n', "\r").into_bytes()),
             ("a byte-order mark", format!("\u{feff}{text}").into_bytes()),
             ("UTF-16", utf16(text)),
             ("no last line end", text.trim_end().into()),
@@ -49,10 +48,13 @@ fn a_copy_under_another_name_is_known_by_its_content() {
 
 #[test]
 fn a_file_that_cannot_be_read_names_the_cause_and_quotes_nothing() {
-    let cases: [(&str, &[u8], &str); 8] = [
+    let cases: [(&str, &[u8], &str); 11] = [
         ("people.csv", b"name,password\nada,hidden-secret\n", "not a file that Sluice imports"),
         ("package.json", br#"{"name": "hidden-secret"}"#, "not a file that Sluice imports"),
         ("a.json", b"{\n\"connections\": hidden-secret", "line 2"),
+        ("a.sluice", b"// hidden-secret\n{}", "not JSON: expected value at line 1"),
+        (".pgpass", b"# note\rh:1:d:u:hidden-secret\r", "CR alone"),
+        (".pgpass", b"\nh:1:d:u:hidden-secret\0", "NUL at line 2"),
         (".pgpass", b"", "has no connection"),
         (".env", b"API_KEY=hidden-secret", "has no connection"),
         (".my.cnf", b"password=hidden-secret\n[client]", "Line 1"),
@@ -73,4 +75,11 @@ fn long_names_are_cut_and_stay_distinct() {
         Desk::new().import(".pgpass", format!("{host}:*:one:u:p\n{host}:*:two:u:p"), None);
     let stem = format!("u@{}", &host[..72]);
     assert_eq!(summary.imported, [stem.clone(), stem + "-2"]);
+}
+
+#[test]
+fn a_script_keeps_the_line_ends_in_its_strings() {
+    for script in ["INSERT INTO t VALUES ('a\rb');\nSELECT 'c\r\nd';\r\n", "SELECT 1\r"] {
+        assert_eq!(sluice_app::decode_text(script.as_bytes(), "a.sql").as_deref(), Ok(script));
+    }
 }

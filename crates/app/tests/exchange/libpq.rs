@@ -23,6 +23,14 @@ fn a_pgpass_line_is_read_as_libpq_reads_it() {
 }
 
 #[test]
+fn what_libpq_keeps_around_a_password_is_pointed_out() {
+    for password in ["p ", "'p'", "p # old"] {
+        let entries = Desk::new().inspect(".pgpass", format!("h:*:*:u:{password}"));
+        assert_remark(&entries.expect("entries")[0], "a part of it");
+    }
+}
+
+#[test]
 fn the_first_matching_pgpass_line_gives_the_password() {
     let file = "# work\nh:*:*:u:first\n\nh:5432:d:u:second\nh:*:*:u:third\n";
     assert_eq!(
@@ -40,7 +48,9 @@ fn a_service_is_read_as_libpq_reads_it() {
                 [spaced]\nhost = h\npassword = p\n\
                 [dialled]\nhostaddr=192.0.2.7\nhost=h\n\
                 [broken]\nhost=h\nhidden-secret\n\
-                [several]\nhost=a,b\n";
+                [several]\nhost=a,b\n\
+                [quoted]\nhost=\"h\"\n\
+                [noted]\nport=5432 # usual\n";
     assert_eq!(
         imported(".pg_service.conf", file),
         [
@@ -49,6 +59,8 @@ fn a_service_is_read_as_libpq_reads_it() {
             "dialled = postgres 192.0.2.7:5432/ []",
             "broken: Line 19 is not name=value.",
             "several: The address lists several hosts. Keep the one to connect to.",
+            "quoted: Remove the quotes or the comment from host. This format has neither.",
+            "noted: Remove the quotes or the comment from port. This format has neither.",
         ]
     );
 }
