@@ -1,5 +1,7 @@
 #![allow(clippy::unwrap_used)]
 
+mod bridge;
+
 use std::sync::Arc;
 
 use serde_json::{Value, json};
