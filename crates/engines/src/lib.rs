@@ -28,12 +28,16 @@ pub async fn connect(
     opening: &Opening,
 ) -> Result<Box<dyn Session>> {
     let endpoint = || net::Endpoint::open(target, secrets);
-    match target.engine {
-        Engine::Sqlite => sqlite::connect(target, opening).await,
-        Engine::Postgres => postgres::connect(endpoint().await?, opening).await,
-        Engine::Mysql => mysql::connect(endpoint().await?, opening).await,
-        Engine::SqlServer => sqlserver::connect(target, secrets, opening).await,
-    }
+    // Boxed, since its size would otherwise be added to every call that might have to connect.
+    Box::pin(async {
+        match target.engine {
+            Engine::Sqlite => sqlite::connect(target, opening).await,
+            Engine::Postgres => postgres::connect(endpoint().await?, opening).await,
+            Engine::Mysql => mysql::connect(endpoint().await?, opening).await,
+            Engine::SqlServer => sqlserver::connect(target, secrets, opening).await,
+        }
+    })
+    .await
 }
 
 /// A few sentences that help a model write this engine's SQL.

@@ -4,6 +4,7 @@ mod mysql;
 mod postgres;
 mod round_trips;
 mod sqlite;
+mod sqlserver;
 mod staleness;
 mod subject;
 mod trust;

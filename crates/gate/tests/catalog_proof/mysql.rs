@@ -104,3 +104,23 @@ async fn mariadb_holds_what_the_login_cannot_read() {
 async fn mysql_holds_what_the_login_cannot_read() {
     names_the_privilege_that_it_lacks(Flavor::Mysql, "SHOW_ROUTINE").await;
 }
+
+#[tokio::test]
+async fn views_are_read_in_the_form_that_each_server_prints() {
+    for server in [Flavor::MariaDb, Flavor::Mysql].into_iter().filter_map(Mysql::shared) {
+        let database = server.fresh_database();
+        let of_sys = |columns| {
+            let views = "information_schema.views WHERE table_schema = 'sys'";
+            server.sql("sys", &format!("SELECT CONCAT({columns}, ';') FROM {views}"))
+        };
+        let copies =
+            of_sys(format!("'CREATE VIEW {database}.`', table_name, '` AS ', view_definition"));
+        server.sql("sys", &copies);
+        let subject = Subject::at(&server.url(&database));
+        let script = of_sys("'SELECT * FROM `', table_name, '`'".to_owned());
+        let judged = subject.gate.judge(&subject.place, &script).await.unwrap();
+        let verdicts = judged.iter().map(|it| &it.verdict);
+        let unread: Vec<_> = verdicts.filter(|it| it.reason == "catalog.view").collect();
+        assert!(judged.len() > 90 && unread.is_empty(), "{unread:#?}");
+    }
+}

@@ -67,6 +67,13 @@ CREATE TABLE coat (stripe stripe);
 INSERT INTO coat VALUES ('wide');
 CREATE FUNCTION stripe_json(stripe) RETURNS json LANGUAGE sql RETURN to_json(ring(1));
 CREATE CAST (stripe AS json) WITH FUNCTION stripe_json;
+CREATE TYPE spot AS ENUM ('round');
+CREATE TABLE hide AS SELECT 'round'::spot;
+CREATE FUNCTION spot_text(spot) RETURNS text LANGUAGE sql RETURN ring(1)::text;
+CREATE CAST (spot AS text) WITH FUNCTION spot_text;
+CREATE TYPE claw AS ENUM ('sharp');
+CREATE FUNCTION claws_of(int) RETURNS claw[] LANGUAGE sql RETURN CASE WHEN ring($1) > 0 THEN '{}'::claw[] END;
+CREATE CAST (int AS claw[]) WITH FUNCTION claws_of;
 CREATE FUNCTION day_number(date) RETURNS int2 LANGUAGE sql RETURN ring(1);
 CREATE CAST (date AS int2) WITH FUNCTION day_number;
 
@@ -92,7 +99,7 @@ GRANT SELECT ON ledger TO pg_monitor;
 CREATE VIEW monitored AS TABLE ledger;
 ALTER VIEW monitored OWNER TO pg_monitor;
 
-CREATE FUNCTION folded() RETURNS int LANGUAGE plpgsql IMMUTABLE AS 'BEGIN RETURN ring(1); END';
+CREATE FUNCTION folded() RETURNS int LANGUAGE plpgsql IMMUTABLE AS 'BEGIN RETURN public.ring(1); END';
 CREATE TABLE stamped (id int DEFAULT folded(), note text);
 CREATE TABLE ruled (id int);
 CREATE RULE copy AS ON INSERT TO ruled DO ALSO INSERT INTO stamped (note) VALUES ('x');

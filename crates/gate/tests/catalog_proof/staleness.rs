@@ -2,7 +2,7 @@
 
 use std::{io::Write, process::Stdio};
 
-use sluice_testkit::wait_until;
+use sluice_testkit::{PgBouncer, wait_until};
 use sluice_types::Code;
 
 use crate::subject::{Subject, Zoo};
@@ -56,6 +56,11 @@ const CHANGES: &[(&str, &str, &str)] = &[
         "DROP FUNCTION same CASCADE",
     ),
     (
+        "SELECT a.kind FROM (SELECT 1 AS kind) a",
+        "CREATE DOMAIN kind AS int CHECK (ring(VALUE) > 0)",
+        "DROP DOMAIN kind",
+    ),
+    (
         "SELECT 'fish'::diet::text",
         "CREATE FUNCTION spell(diet) RETURNS text LANGUAGE sql RETURN ring(1)::text;
          CREATE CAST (diet AS text) WITH FUNCTION spell",
@@ -66,12 +71,24 @@ const CHANGES: &[(&str, &str, &str)] = &[
 #[tokio::test]
 async fn ddl_that_is_committed_before_a_call_is_seen_by_it() {
     let Some(zoo) = Zoo::with(SET_UP) else { return };
-    let subject = Subject::at(&zoo.url());
+    sees_each_change(&zoo, &zoo.url()).await;
+}
+
+#[tokio::test]
+async fn it_is_seen_through_a_pooler_too() {
+    let Some(zoo) = Zoo::with(SET_UP) else { return };
+    let Some(pooler) = PgBouncer::before(zoo.server) else { return };
+    zoo.sql(&format!("ALTER DATABASE {} SET role = keeper", zoo.database));
+    sees_each_change(&zoo, &pooler.url(&zoo.database)).await;
+}
+
+async fn sees_each_change(zoo: &Zoo, url: &str) {
+    let subject = Subject::at(url);
     for &(sql, change, change_back) in CHANGES {
         subject.assert_reads(&[sql, sql]).await;
-        zoo.sql(change);
+        zoo.sql(&format!("SET ROLE NONE; {change}"));
         subject.assert_holds(&[(sql, "reaches"), (sql, "reaches")]).await;
-        zoo.sql(change_back);
+        zoo.sql(&format!("SET ROLE NONE; {change_back}"));
         subject.assert_reads(&[sql]).await;
     }
 }

@@ -5,6 +5,7 @@
 
 mod fault;
 mod known;
+mod listing;
 mod procedure;
 mod routine;
 mod source;
@@ -126,7 +127,7 @@ impl Examiner for CatalogProof {
         let dialect = self.known.dialect;
         self.known = Known::new(dialect);
         self.walk = match &self.start {
-            Start::Query(reach) => Walk::of_query(dialect, reach, &self.trusted),
+            Start::Query(reach) => Walk::of_query(dialect, &self.sql, reach, &self.trusted),
             Start::Procedure(name) if starts_out_trusted(dialect, name) => Walk::default(),
             Start::Procedure(name) => Walk::of_procedure(dialect, name, &self.trusted),
         };

@@ -133,7 +133,7 @@ impl Body<'_> {
     fn tsql(&mut self, range: Range<usize>) {
         let (tokens, Range { start, end }) = (self.tokens, range.clone());
         let is_variable = |at| tokens.is(at, Kind::Variable);
-        let assigns = |at| is_variable(at) && tokens.among(at + 1, "=|+=|-=|*=|/=");
+        let value = |at| tokens.phrase(at + 1, "+|-|*|/? =").filter(|_| is_variable(at));
         match tokens.at(start) {
             "begin" | "end" | "else" | "break" | "continue" | "return" if start + 1 == end => {}
             "return" if tokens.at(start + 1) == "with" => self.statement(start + 1..end),
@@ -144,7 +144,10 @@ impl Body<'_> {
                 self.queries.push(format!("SELECT 1 WHERE {}", slice(tokens, start + 1..end)));
             }
             "return" => self.expression(start + 1..end),
-            "set" if assigns(start + 1) => self.expression(start + 3..end),
+            "set" => match value(start + 1) {
+                Some(value) => self.expression(value..end),
+                None => self.statement(range),
+            },
             "declare" if tokens.find(range.clone(), &["cursor", "table", "for"]).is_none() => {
                 for part in between_commas(tokens, start + 1..end) {
                     match tokens.find(part.clone(), &["="]) {
@@ -168,8 +171,8 @@ impl Body<'_> {
             }
             _ => {
                 let list = start..tokens.find(range.clone(), &["from", "where"]).unwrap_or(end);
-                let targets = outside_case(tokens, list).filter(|&at| assigns(at));
-                self.statement_less(range, &targets.map(|at| at..at + 2).collect::<Vec<_>>());
+                let targets = outside_case(tokens, list).filter_map(|at| Some(at..value(at)?));
+                self.statement_less(range, &targets.collect::<Vec<_>>());
             }
         }
     }

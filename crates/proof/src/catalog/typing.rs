@@ -11,8 +11,8 @@ use super::step::Trail;
 /// Types below this came with the server, and can occur in any statement.
 const FIRST_USER_TYPE: TypeId = 16_384;
 
-/// `to_json` and its kin look for a cast to one of these by themselves.
-const JSON_TYPES: [TypeId; 2] = [114, 3802];
+/// text, json and jsonb. `||`, `quote_literal` and `to_json` cast to them by themselves.
+const UNWRITTEN_TARGETS: [TypeId; 3] = [25, 114, 3802];
 
 /// Each has a built-in form for text and for rows, which wins when no operand has a type yet.
 const COMPARISONS: [&str; 6] = ["=", "<>", "<", "<=", ">", ">="];
@@ -55,7 +55,7 @@ impl Types {
         let asked_for = *implicit
             || hook.kind != Kind::Cast
             || self.targets.contains(target)
-            || JSON_TYPES.contains(target);
+            || UNWRITTEN_TARGETS.contains(target);
         let mut types = sources.iter().chain([target]);
         (asked_for && types.clone().all(|&id| self.can_occur(id)))
             .then(|| types.find_map(|id| self.in_play.get(id)).cloned().unwrap_or_default())

@@ -14,6 +14,7 @@ use sluice_types::{
 use super::{
     fault::{Cause, Fault, doubt_about},
     known::Known,
+    listing::only_lists_columns,
     standing::{changes_path, objection},
     step::{Context, Setting, Step, Trail, Usage},
     typing::{Types, is_users, takes, takes_a_row},
@@ -26,15 +27,18 @@ pub struct Walk {
     trusted: HashSet<String>,
     taken: HashSet<Step>,
     waiting: VecDeque<(Step, Trail)>,
-    /// Operators, casts and operator classes that no type met so far can bring in.
+    /// Operators, casts, operator classes and domains that nothing met so far can set off.
     dormant: Vec<(Step, Trail, Arc<Object>)>,
     types: Types,
+    /// No expression has been met so far.
+    only_lists: bool,
     pub faults: Vec<Fault>,
 }
 
 impl Walk {
-    pub fn of_query(dialect: Dialect, reach: &Reach, trusted: &[String]) -> Self {
+    pub fn of_query(dialect: Dialect, sql: &str, reach: &Reach, trusted: &[String]) -> Self {
         let mut walk = Self::new(dialect, trusted);
+        walk.only_lists = dialect == Postgres && only_lists_columns(sql);
         for (name, wanted, usage) in Setting::of_session(dialect).lookups(reach) {
             walk.follow(wanted, usage, Context::default(), &Trail::from(name));
         }
@@ -95,7 +99,12 @@ impl Walk {
             self.faults.push(Fault { trail: trail.clone(), cause: Cause::Missing(what) });
         }
         for object in all {
-            if step.usage == Usage::Symbol || step.wanted.space == Space::Hooks {
+            if object.kind == Kind::Domain {
+                self.bring_types(step.usage, &object, trail, &trail.through(&object, ""));
+            }
+            if step.usage == Usage::Symbol
+                || matches!(object.kind, Kind::Cast | Kind::OperatorClass | Kind::Domain)
+            {
                 self.dormant.push((step.clone(), trail.clone(), object));
             } else {
                 self.enter(known, step, trail, &object);
@@ -106,11 +115,12 @@ impl Walk {
     fn wake(&mut self, known: &mut Known) -> bool {
         let asleep = self.dormant.len();
         for (step, trail, object) in take(&mut self.dormant) {
-            let reached = match step.usage {
-                Usage::Symbol => (self.types)
-                    .may_choose_operator(&step.wanted.name, &object.typing)
+            let reached = match object.kind {
+                Kind::Cast | Kind::Domain if self.only_lists => None,
+                Kind::Domain => Some(trail.clone()),
+                Kind::Cast | Kind::OperatorClass => self.types.trail_to_hook(&object),
+                _ => (self.types.may_choose_operator(&step.wanted.name, &object.typing))
                     .then(|| trail.clone()),
-                _ => self.types.trail_to_hook(&object),
             };
             match reached {
                 Some(trail) => self.enter(known, &step, &trail, &object),
@@ -122,6 +132,7 @@ impl Walk {
 
     fn enter(&mut self, known: &mut Known, step: &Step, before: &Trail, object: &Arc<Object>) {
         let trail = before.through(object, "");
+        self.only_lists &= object.kind != Kind::Function;
         self.bring_types(step.usage, object, before, &trail);
         if !self.trusted.is_empty()
             && doubt_about(object).is_some_and(|doubt| self.trusted.contains(&doubt.fingerprint))
@@ -158,6 +169,7 @@ impl Walk {
         context: Context,
         trail: Trail,
     ) {
+        self.only_lists = false;
         match &*known.reading(source) {
             Err(why) => self.faults.push(Fault { trail, cause: Cause::Text(why.clone()) }),
             Ok(queries) => {
@@ -182,6 +194,7 @@ impl Walk {
             _ => self.types.add(typing.id, before),
         }
         if usage == Usage::Target {
+            self.only_lists = false;
             parts.iter().chain([&typing.id]).for_each(|&id| self.types.add_target(id));
         }
         let usage = if usage == Usage::Target { usage } else { Usage::Certain };

@@ -6,9 +6,11 @@ SELECT json_build_object(
     ELSE format('of %s', h.type::regtype) END,
   'standing', 'open',
   'links', json_build_array(json_build_object('space', 'function', 'within', 'id', 'name', h.function::text)),
-  -- An array can be built wherever its element occurs.
-  'typing', json_build_object('id', h.type::int8, 'implicit', h.implicit, 'parts', ARRAY(
-    SELECT coalesce(nullif(typelem, 0), oid)::int8 FROM pg_type WHERE oid = h.source)))
+  -- An array can be built wherever its element occurs, and a multirange is taken to occur anywhere.
+  'typing', json_build_object(
+    'implicit', h.implicit,
+    'id', (SELECT CASE typlen WHEN -1 THEN coalesce(nullif(typelem, 0), oid) ELSE oid END::int8 FROM pg_type WHERE oid = h.type),
+    'parts', ARRAY(SELECT coalesce(nullif(typelem, 0), oid)::int8 FROM pg_type WHERE oid = h.source AND typtype <> 'm')))
 FROM (
   SELECT 'cast', castsource, casttarget, castcontext <> 'e', castfunc
   FROM pg_cast WHERE oid >= 16384 AND castfunc <> 0

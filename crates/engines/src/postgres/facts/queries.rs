@@ -41,7 +41,7 @@ fn queries(asked: Vec<(&Wanted, Option<&str>)>, version: u32) -> Vec<Query> {
     let mut lists: BTreeMap<usize, Vec<Value>> = BTreeMap::new();
     for (n, (wanted, expected)) in asked.into_iter().enumerate() {
         let by_id = wanted.within == Within::Id;
-        lists.entry(finder(wanted.space)).or_default().push(json!({
+        lists.entry(finder(wanted, expected)).or_default().push(json!({
             "n": n,
             "space": wanted.space,
             "id": by_id.then_some(&wanted.name),
@@ -61,8 +61,10 @@ fn queries(asked: Vec<(&Wanted, Option<&str>)>, version: u32) -> Vec<Query> {
 }
 
 /// Its place in `TEXTS`.
-fn finder(space: Space) -> usize {
-    match space {
+fn finder(wanted: &Wanted, expected: Option<&str>) -> usize {
+    let was_absent = expected == Some("[]") && wanted.within != Within::Id;
+    match wanted.space {
+        Space::Function | Space::Overload | Space::Operator | Space::Type if was_absent => 7,
         Space::Relation => 0,
         Space::Written => 1,
         Space::Function | Space::Overload | Space::Procedure => 2,
@@ -73,7 +75,7 @@ fn finder(space: Space) -> usize {
     }
 }
 
-static TEXTS: LazyLock<[String; 7]> = LazyLock::new(|| {
+static TEXTS: LazyLock<[String; 8]> = LazyLock::new(|| {
     let finders = [
         include_str!("relations.sql"),
         include_str!("written.sql"),
@@ -82,6 +84,7 @@ static TEXTS: LazyLock<[String; 7]> = LazyLock::new(|| {
         include_str!("types.sql"),
         include_str!("hooks.sql"),
         include_str!("survey.sql"),
+        include_str!("absent.sql"),
     ];
     finders.map(|finder| {
         include_str!("lookup.sql")
@@ -92,5 +95,5 @@ static TEXTS: LazyLock<[String; 7]> = LazyLock::new(|| {
     })
 });
 
-static TEXTS_BEFORE_14: LazyLock<[String; 7]> =
+static TEXTS_BEFORE_14: LazyLock<[String; 8]> =
     LazyLock::new(|| TEXTS.clone().map(|it| it.replace("pg_get_function_sqlbody(p.oid)", "''")));
