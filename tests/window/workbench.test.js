@@ -244,7 +244,7 @@ describe("adding a PostgreSQL connection", () => {
     );
 
     await window.runSql("DELETE FROM guest WHERE id = 1");
-    await window.sees(/read-only/i, ".console-results .notice");
+    await window.sees("Skipped: only reads run on inn", ".console-results .notice");
     expect(db.sql("SELECT count(*) FROM guest")).toBe("3");
   });
 
