@@ -10,7 +10,7 @@ use crate::Bounds;
 /// How long a server gets to end a statement before the link is given up.
 pub(crate) const GRACE: Duration = Duration::from_secs(10);
 /// A server ignores a cancel that arrives just before the statement starts, so it is repeated.
-const REPEAT: Duration = Duration::from_millis(500);
+pub(crate) const REPEAT: Duration = Duration::from_millis(500);
 
 pub(crate) enum Outcome<T> {
     Finished(T),

@@ -19,11 +19,15 @@ use tokio_util::io::poll_read_buf;
 use super::transport::{Route, Stream};
 use crate::{
     Bounds,
-    bounds::{GRACE, Outcome},
+    bounds::{GRACE, Outcome, REPEAT},
     errors,
 };
 
 const READ_SIZE: usize = 32 * 1024;
+/// Few, since a statement that had ended confirms none, and its locks last as long as the link.
+const CANCELS_ON_DROP: usize = 4;
+/// The code field of the error that ends a cancelled statement.
+const CANCELLED: &[u8] = b"\0C57014\0";
 
 /// What the server gave the session so that another connection can cancel its statement.
 #[derive(Clone, Copy, Default)]
@@ -165,12 +169,26 @@ impl Drop for AbandonOnDrop<'_> {
     fn drop(&mut self) {
         let Some(line) = self.0.cloned() else { return };
         let socket = line.socket().take();
-        if let Ok(runtime) = tokio::runtime::Handle::try_current() {
-            runtime.spawn(async move {
-                tokio::time::timeout(GRACE, line.cancel()).await.ok();
-                // Only now, since a pooler forgets the key of a client that has left.
-                drop(socket);
-            });
+        if let (Some(socket), Ok(runtime)) = (socket, tokio::runtime::Handle::try_current()) {
+            runtime.spawn(tokio::time::timeout(GRACE, abandon(line, socket.stream)));
+        }
+    }
+}
+
+/// The stream stays open meanwhile, since a pooler forgets the key of a client that has left.
+async fn abandon(line: Line, mut stream: Box<dyn Stream>) {
+    let mut bytes = vec![0; READ_SIZE];
+    // A cancel that comes just before the statement starts is ignored.
+    for _ in 0..CANCELS_ON_DROP {
+        line.cancel().await.ok();
+        let confirmed = async {
+            while let Ok(length @ 1..) = stream.read(&mut bytes).await
+                && !bytes[..length].windows(CANCELLED.len()).any(|field| field == CANCELLED)
+            {
+            }
+        };
+        if tokio::time::timeout(REPEAT, confirmed).await.is_ok() {
+            return;
         }
     }
 }
