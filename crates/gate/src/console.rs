@@ -337,7 +337,8 @@ impl Pass<'_> {
             failure = ran.error.as_ref().map(|error| error.code);
             all.push(ran);
             if let Some(control) = statement.text.shape.transaction {
-                console.maybe_in_transaction = control != TransactionControl::Commit;
+                console.maybe_in_transaction =
+                    !matches!(control, TransactionControl::Commit | TransactionControl::Rollback);
             }
             if failure.is_some() {
                 break;

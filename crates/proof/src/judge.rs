@@ -8,6 +8,7 @@ use crate::{
     Reach, Shape, head,
     hold::{Held, Hold, Why},
     inspect::inspect,
+    lex::Kind,
     query::{self, Findings, Form, Part},
     shape::shape,
     statements::{second_statement, statements},
@@ -41,10 +42,25 @@ fn judge_text(dialect: Dialect, sql: &str) -> Judgement {
     let (hold, reach) =
         match only_statement(&tokens, &statements).and_then(|only| prove(&tokens, only)) {
             Ok(Findings { reach, doubt }) => (doubt, reach),
+            Err(hold @ Hold { why: Why::Unclear | Why::Unparsed | Why::OtherStatement, .. }) => {
+                (Some(odd_space(&tokens).unwrap_or(hold)), Reach::default())
+            }
             Err(hold) => (Some(hold), Reach::default()),
         };
     let verdict = hold.map_or_else(read, |hold| hold.verdict(sql));
     Judgement { verdict, shape, reach, written }
+}
+
+/// Text that was copied from a page often has one, which is then why it does not parse.
+fn odd_space(tokens: &Tokens) -> Option<Hold> {
+    let is_odd =
+        |c: char| !c.is_ascii() && (c.is_whitespace() || matches!(c, '\u{200b}' | '\u{feff}'));
+    let bare =
+        (0..tokens.len()).filter(|&at| tokens.is(at, Kind::Word) || tokens.is(at, Kind::Unclear));
+    bare.map(|at| tokens.bytes(at)).find_map(|bytes| {
+        let (offset, odd) = tokens.sql[bytes.clone()].char_indices().find(|&(_, c)| is_odd(c))?;
+        Some(Hold::new(Why::OddSpace, &format!("U+{:04X}", u32::from(odd)), bytes.start + offset))
+    })
 }
 
 fn read() -> Verdict {

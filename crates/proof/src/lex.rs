@@ -201,17 +201,19 @@ impl<'a> Lexer<'a> {
 
     /// PostgreSQL continues a string on a later line, under the first part's rules for escapes.
     fn continuation(&self, mut at: usize) -> Option<usize> {
+        if self.dialect != Postgres {
+            return None;
+        }
         let mut new_line = false;
-        while self.dialect == Postgres {
+        loop {
             match self.byte(at) {
                 b'\n' | b'\r' => (at, new_line) = (at + 1, true),
-                b' ' | b'\t'..=b'\r' => at += 1,
+                b' ' | b'\t' | 0x0b | 0x0c => at += 1,
                 b'-' if self.byte(at + 1) == b'-' => at = self.line_comment(at).1,
                 b'\'' if new_line => return Some(at),
-                _ => break,
+                _ => return None,
             }
         }
-        None
     }
 
     /// Oracle's `q'[...]'`, from its delimiter.

@@ -16,6 +16,8 @@ pub enum TransactionControl {
     Begin,
     /// A plain COMMIT.
     Commit,
+    /// A plain ROLLBACK, of the whole transaction.
+    Rollback,
     /// Anything else that starts, ends or alters a transaction, or any of these among other statements.
     Other,
 }
@@ -153,6 +155,9 @@ pub fn transaction_control(tokens: &Tokens, statement: Range<usize>) -> Option<T
         }
         ("commit", _) | ("end", Postgres | Sqlite) if is("commit|end work|tran|transaction?") => {
             return Some(TransactionControl::Commit);
+        }
+        ("rollback", _) | ("abort", Postgres) if is("rollback|abort work|tran|transaction?") => {
+            return Some(TransactionControl::Rollback);
         }
         ("begin", _) => tokens.at(start + 1) != "not",
         ("commit" | "rollback" | "abort" | "savepoint" | "release" | "xa", _)

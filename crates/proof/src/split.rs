@@ -125,8 +125,13 @@ impl Splitter<'_> {
 
     fn set_delimiter(&mut self, command: Token) -> Result<()> {
         let line = self.script[command.end..].split('\n').next().unwrap_or_default();
-        let delimiter =
-            line.split_whitespace().next().unwrap_or_default().trim_matches(['\'', '"', '`']);
+        let mut words = line.split_whitespace();
+        let delimiter = words.next().unwrap_or_default().trim_matches(['\'', '"', '`']);
+        if words.next().is_some_and(|word| !word.starts_with("--") && !word.starts_with('#')) {
+            let message =
+                "DELIMITER takes a line of its own. Move what follows it to the next line.";
+            return Err(self.error(Code::BadInput, message, command));
+        }
         if delimiter.is_empty() || delimiter.len() > 16 {
             let message = "DELIMITER needs a delimiter of 1 to 16 characters after it, such as $$.";
             return Err(self.error(Code::BadInput, message, command));

@@ -58,7 +58,9 @@ fn unseparated(tokens: &Tokens, range: Range<usize>) -> Vec<Range<usize>> {
                 found.push(start..index);
                 (start, verb) = (index, word);
             }
-            _ if matches!(verb, "with" | "insert" | "update") && word != "(" => verb = word,
+            _ if verb == "with" || (matches!(verb, "insert" | "update") && word != "(") => {
+                verb = word
+            }
             _ => {}
         }
     }
@@ -90,7 +92,7 @@ fn continues(tokens: &Tokens, verb: &str, index: usize) -> bool {
     let before = tokens.before(index);
     match (verb, tokens.at(index)) {
         ("grant" | "deny" | "revoke", _)
-        | ("with", "select" | "insert" | "update" | "delete" | "merge")
+        | ("with", "select" | "insert" | "update" | "delete" | "merge" | "(")
         | ("insert", "select" | "exec" | "execute" | "(")
         | ("update", "set")
         | ("bulk", "insert") => true,

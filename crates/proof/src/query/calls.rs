@@ -133,7 +133,9 @@ impl Site<'_> {
     fn oracle(&self, object: &str) -> Purity {
         let path = self.name.to_string().to_ascii_lowercase();
         let path = path.strip_prefix("sys.").unwrap_or(&path);
-        let is_method = self.is_member() || self.on_table;
+        let is_method = self.is_member()
+            || self.on_table
+            || self.tokens.says(self.range.start, "column_value|object_value .");
         match purity(Oracle, path) {
             harm @ Purity::Impure(_) => harm,
             _ if listed(Oracle, "filtered", path) && self.has_filter() => {
@@ -149,6 +151,9 @@ impl Site<'_> {
     /// The fourth argument of DBMS_XPLAN.DISPLAY is SQL.
     fn has_filter(&self) -> bool {
         let mut arguments = self.tokens.level(self.tokens.inside(self.range.end));
-        self.arguments > 3 || arguments.any(|at| self.tokens.at(at).contains("filter_preds"))
+        let last_is_null =
+            self.tokens.says(self.tokens.partner(self.range.end).wrapping_sub(2), ", null )");
+        self.arguments > 3 + usize::from(last_is_null)
+            || arguments.any(|at| self.tokens.at(at).contains("filter_preds"))
     }
 }

@@ -136,6 +136,11 @@ impl Lowering<'_, '_> {
             {
                 self.heading();
             }
+            (_, "rows" | "range" | "groups")
+                if after_operand && tokens.says(at + 1, "<group> preceding") =>
+            {
+                self.heading()
+            }
             (_, "passing" | "value") if before_group && after_operand => self.heading(),
             _ => return Ok(false),
         }

@@ -41,7 +41,8 @@ impl Lowering<'_, '_> {
             self.end_period();
         }
         let of_table = self.is(Place::AfterTable);
-        if !of_table && !(self.is(Place::Between) && self.clause == Clause::Select) {
+        let of_column = self.is(Place::Between) && self.clause == Clause::Select;
+        if !of_table && !of_column {
             return Ok(false);
         }
         let name = at + usize::from(tokens.at(at) == "as");
@@ -49,7 +50,9 @@ impl Lowering<'_, '_> {
             && !tokens.is(name - 1, Kind::Text)
             && tokens.dialect != Postgres;
         let named = tokens.is_name(name) || string;
-        if !named && !(of_table && name > at) {
+        // PostgreSQL's `f() AS (a int)` has columns and no name.
+        let columns_only = of_table && name > at;
+        if !named && !columns_only {
             return Ok(false);
         }
         // Some engines read `FROM .t` as `FROM t`, where FROM is no alias.

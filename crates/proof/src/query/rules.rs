@@ -240,8 +240,11 @@ const RULES: &[(u8, Place, &str, Then)] = &[
 
     // Reserved words between the expressions of a clause.
     (ALL, InClauses, "partition|order by", Comma),
-    (ALL, InClauses, "from|for|as|using|with|on|where|default|when|then|else|:", Comma),
-    (PG | MY | MS | ORA, InClauses, "both|leading|trailing", Comma),
+    (ALL, InClauses, "from|as|on|where|default|then|else|:", Comma),
+    (ALL ^ LITE, InClauses, "for|with", Comma),
+    (ALL ^ ORA, InClauses, "using|when", Comma),
+    (PG | MY | MS, InClauses, "both|leading|trailing", Comma),
+    (ORA, InClauses, "using|when|both|leading|trailing !(", Comma),
     (PG, InClauses, "placing", Comma),
 ];
 

@@ -32,6 +32,8 @@ fn a_statement_has_its_shape() {
         (Postgres, "START TRANSACTION", "Begin"),
         (Postgres, "END", "Commit"),
         (Postgres, "BEGIN ISOLATION LEVEL SERIALIZABLE", "Other"),
+        (Postgres, "ABORT WORK", "Rollback"),
+        (Sqlite, "ROLLBACK TO a", "Other"),
         (Postgres, "COMMIT AND CHAIN", "Other"),
         (Postgres, "PREPARE TRANSACTION 'a'", "Other"),
         (Postgres, "SET LOCAL transaction_read_only = off", "Other"),

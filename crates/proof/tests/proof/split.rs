@@ -46,6 +46,7 @@ fn a_bad_script_is_refused_with_its_cause() {
     let cases = [
         (Postgres, "SELECT 1;\nSELECT $a$ b", Code::BadInput, "(line 2, column 8) opens a string"),
         (Mysql, "DELIMITER\nSELECT 1", Code::BadInput, "DELIMITER needs a delimiter"),
+        (Mysql, "DELIMITER // SELECT 1//", Code::BadInput, "a line of its own"),
         (Mssql, "PRINT 1\nGO 99999999999", Code::Limit, "at most 1,000 times"),
         (Sqlite, &large, Code::Limit, "64 MiB"),
     ];

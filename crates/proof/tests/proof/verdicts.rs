@@ -63,6 +63,7 @@ fn a_message_names_the_fault_and_its_place() {
         ("DROP TABLE t", Effect::Ddl, false, 0, "`DROP` (line 1, column 1) changes the schema, privileges or configuration."),
         ("SELECT 1; SELECT 2", Effect::Refused, false, 10, "`SELECT` (line 1, column 11) is past the end of the first statement. Send one statement at a time."),
         ("SELECT 1 'secret' 2", Effect::Unknown, false, 9, "`'...'` (line 1, column 10) is where the statement stops being a query that Sluice can read. Check the syntax there."),
+        ("SELECT\u{a0}1", Effect::Unknown, false, 6, "`U+00A0` (line 1, column 7) is an invisible character that is not a plain space. Replace it with one."),
         ("SELECT 'secret", Effect::Refused, false, 7, "`'` (line 1, column 8) opens a string, name or comment that is never closed."),
     ];
     for (sql, effect, doubtful, position, message) in cases {
