@@ -1,7 +1,8 @@
 //! Commands for the person's own work on a database: browsing, running and confirming.
 
 use sluice_types::{
-    CatalogObject, Description, Judged, Place, Proposal, Ran, Result, RunOutcome, Server,
+    CatalogObject, Description, Judged, Marking, Place, Proposal, Ran, Result, RunOutcome,
+    SensitiveColumn, Server,
     facts::{Doubt, Unready},
 };
 
@@ -92,6 +93,19 @@ impl App {
         trusted: bool,
     ) -> Result<()> {
         self.gate.set_trusted(&connection, &doubts, trusted)
+    }
+
+    pub(crate) async fn sensitive_suggestions(&self, place: Place) -> Result<Marking> {
+        self.gate.sensitive_suggestions(&place).await
+    }
+
+    pub(crate) async fn set_sensitive(
+        &self,
+        id: String,
+        columns: Vec<SensitiveColumn>,
+        sensitive: bool,
+    ) -> Result<()> {
+        self.gate.set_sensitive(&id, &columns, sensitive)
     }
 
     pub(crate) async fn proposal(&self, id: String) -> Result<Proposal> {

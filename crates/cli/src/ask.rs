@@ -163,11 +163,16 @@ impl Printer<'_> {
             Finding::Rows { result, .. } | Finding::Report { result, .. } => {
                 say!("{}", show::rows(result))
             }
+            Finding::Script { output, .. } => say!("{output:#}"),
             Finding::Plan { plan, .. } => say!("{}", plan.full),
             Finding::Failure { error, .. } => say!("  {}", show::indented(&error.message)),
         }
-        if let Some(given) = step.given {
-            let values = if given.values { "with values" } else { "values withheld" };
+        if let Some(given) = &step.given {
+            let values = match &given.masked[..] {
+                _ if !given.values => "values withheld".to_owned(),
+                [] => "with values".to_owned(),
+                masked => format!("with {} masked", masked.join(", ")),
+            };
             say!("  The model was given {}, {values}.", show::count(given.rows as u64, "row"));
         }
     }

@@ -5,13 +5,14 @@ use std::borrow::Cow;
 use serde::Serialize;
 use serde_json::json;
 use sluice_types::{
-    Caller, Code, Error, Finding, Given, Manner, Place, Proposal, Result, ResultSet, Scope,
-    Sharing, Status, Value,
+    Caller, Code, Error, Exposure, Finding, Given, Manner, Place, Proposal, Result, ResultSet,
+    Scope, Sharing, Status, Value,
 };
 
 use crate::{
     Gate,
     fit::{cut, json_characters, json_within},
+    masking::View,
     rights::Rights,
 };
 
@@ -19,6 +20,8 @@ const REPLY_CHARACTERS: usize = 64_000;
 const CELL_CHARACTERS: usize = 2_000;
 /// Kept free for the fields around the rows.
 const FRAME_CHARACTERS: usize = 3_000;
+const MASK: &str = "[masked]";
+const MASKED_NOTE: &str = "The masked columns derive from a sensitive column, or from something that Sluice cannot trace. Do not guess their values.";
 
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Disclosed {
@@ -26,8 +29,18 @@ pub struct Disclosed {
     pub is_error: bool,
     /// Set when the finding had rows.
     pub given: Option<Given>,
-    /// The text holds, or may hold, row values.
-    pub has_values: bool,
+    /// The row values that the text holds, or may hold.
+    pub exposure: Exposure,
+}
+
+impl Rights {
+    pub fn allows(&self, exposure: &Exposure) -> bool {
+        exposure.is_allowed(self.sharing, &self.connection.rules.sensitive)
+    }
+}
+
+fn everything_if(has_values: bool) -> Exposure {
+    if has_values { Exposure::everything() } else { Exposure::default() }
 }
 
 impl Disclosed {
@@ -41,7 +54,7 @@ impl Disclosed {
             text: json_within(reply, REPLY_CHARACTERS),
             is_error: false,
             given: None,
-            has_values: false,
+            exposure: Exposure::default(),
         }
     }
 
@@ -49,7 +62,7 @@ impl Disclosed {
         let reply = json!({ "error": error.code, "message": error_text(error, shared) });
         Self {
             is_error: true,
-            has_values: shared && may_quote_values(error),
+            exposure: everything_if(shared && may_quote_values(error)),
             ..Self::plain(&reply)
         }
     }
@@ -77,13 +90,14 @@ impl Gate {
         };
         let disclosed: Result<_> = match finding {
             Finding::Schema { facts } => Ok(Disclosed::plain(facts)),
-            Finding::Rows { connection, result } => audience(connection).map(|to| to.rows(result, to.shared, json!({}))),
+            Finding::Rows { connection, result } => audience(connection).map(|to| to.rows(result, to.view_of(result), json!({}))),
             Finding::Report { connection, result } => audience(connection).map(|to| to.report(result)),
             Finding::Plan { connection, plan } => audience(connection).map(|to| {
                 let reply = json!({ "connection": to.rights.connection.name, "plan": if to.shared { &plan.full } else { &plan.outline } });
-                Disclosed { has_values: to.shared, ..Disclosed::plain(&reply) }
+                Disclosed { exposure: everything_if(to.shared), ..Disclosed::plain(&reply) }
             }),
             Finding::Proposal { id } => self.latest_proposal(id).and_then(|proposal| Ok(audience(&proposal.place.connection)?.proposal(&proposal))),
+            Finding::Script { connection, output, failed, exposure } => audience(connection).map(|to| to.script(output, *failed, exposure)),
             Finding::Failure { connection, error } => {
                 let shared = connection.as_deref().is_some_and(|id| audience(id).is_ok_and(|to: Audience| to.shared));
                 Ok(Disclosed::failure(error, shared))
@@ -110,34 +124,53 @@ struct RowsReply<'a> {
     rows: Option<Vec<Vec<Cow<'a, Value>>>>,
     row_count: usize,
     truncated: bool,
+    #[serde(skip_serializing_if = "<[_]>::is_empty")]
+    masked: &'a [String],
     #[serde(skip_serializing_if = "Option::is_none")]
-    note: Option<&'a str>,
+    note: Option<Cow<'a, str>>,
 }
 
 impl Audience<'_> {
-    fn rows(&self, result: &ResultSet, with_values: bool, lead: serde_json::Value) -> Disclosed {
+    fn view_of(&self, result: &ResultSet) -> View {
+        match self.rights.sharing {
+            _ if self.shared => View::Whole,
+            Sharing::Masked => View::masked(result, &self.rights.connection.rules.sensitive),
+            _ => View::Withheld(None),
+        }
+    }
+
+    fn rows(&self, result: &ResultSet, view: View, lead: serde_json::Value) -> Disclosed {
         let columns: Vec<_> =
             result.columns.iter().map(|column| cut(&column.name, CELL_CHARACTERS)).collect();
         let types: Vec<_> = result.columns.iter().map(|column| column.type_name.as_str()).collect();
-        let heading = json_characters(&(&columns, &types, &lead));
-        let rows = with_values.then(|| {
-            rows_within(result, REPLY_CHARACTERS.saturating_sub(FRAME_CHARACTERS + heading))
-        });
+        let (hidden, exposure, withheld) = match view {
+            View::Whole => (Some(Vec::new()), Exposure::everything(), None),
+            View::Masked { hidden, exposure } => (Some(hidden), exposure, None),
+            View::Withheld(why) => (None, Exposure::default(), why),
+        };
+        let masked = columns.iter().zip(hidden.iter().flatten()).filter(|(_, hidden)| **hidden);
+        let masked: Vec<_> = masked.map(|(name, _)| name.to_string()).collect();
+        let heading = json_characters(&(&columns, &types, &lead, &masked));
+        let room = REPLY_CHARACTERS.saturating_sub(FRAME_CHARACTERS + heading);
+        let values = !exposure.is_nothing();
+        let rows = hidden.filter(|_| values).map(|hidden| rows_within(result, &hidden, room));
         let row_count = rows.as_ref().map_or(result.rows.len(), Vec::len);
-        let note = match self.caller {
+        let note = match (self.caller, &withheld) {
             _ if row_count < result.rows.len() => {
-                Some("Cut to fit 64,000 characters. Select fewer columns or rows.")
+                Some("Cut to fit 64,000 characters. Select fewer columns or rows.".into())
             }
-            _ if with_values => None,
-            Caller::Assistant { .. } => Some(
-                "Values withheld. The person sees the rows, and can share them with Share this result once, or by turning sharing on. Do not guess them.",
+            (_, Some(why)) => Some(format!("{why} Do not guess them.").into()),
+            _ if !masked.is_empty() => Some(MASKED_NOTE.into()),
+            _ if values => None,
+            (Caller::Assistant { .. }, _) => Some(
+                "Values withheld. The person sees the rows, and can share them with Share this result once, or by turning sharing on. Do not guess them.".into(),
             ),
             _ => Some(
-                "Values withheld. The person can share them by setting this grant's sharing to all in Sluice. Do not guess them.",
+                "Values withheld. The person can share them by setting this grant's sharing to masked or all in Sluice. Do not guess them.".into(),
             ),
         };
         let truncated = result.truncated || row_count < result.rows.len();
-        let reply = RowsReply {
+        let reply = Disclosed::plain(&RowsReply {
             lead,
             connection: &self.rights.connection.name,
             columns,
@@ -145,14 +178,27 @@ impl Audience<'_> {
             rows,
             row_count,
             truncated,
+            masked: &masked,
             note,
-        };
-        let given = Given { rows: row_count, values: with_values };
+        });
         Disclosed {
-            given: Some(given),
-            has_values: with_values && row_count > 0,
-            ..Disclosed::plain(&reply)
+            given: Some(Given { rows: row_count, values, masked, withheld }),
+            exposure: if row_count > 0 { exposure } else { Exposure::default() },
+            ..reply
         }
+    }
+
+    fn script(&self, output: &serde_json::Value, failed: bool, exposure: &Exposure) -> Disclosed {
+        if !self.shared && !self.rights.allows(exposure) {
+            let why = "The script's output is withheld, because it was given values that are no longer shared. Run it again.";
+            return Disclosed::refusal(&Error::new(Code::SharingOff, why));
+        }
+        let reply = if failed {
+            json!({ "error": "script.failed", "message": output })
+        } else {
+            json!({ "result": output })
+        };
+        Disclosed { is_error: failed, exposure: exposure.clone(), ..Disclosed::plain(&reply) }
     }
 
     /// Sizes, ids and waits pass; other people's statements lose their literals.
@@ -171,8 +217,8 @@ impl Audience<'_> {
         }
         Disclosed {
             given: None,
-            has_values: self.shared && sql_at.is_some(),
-            ..self.rows(&result, true, json!({}))
+            exposure: everything_if(self.shared && sql_at.is_some()),
+            ..self.rows(&result, View::Whole, json!({}))
         }
     }
 
@@ -184,7 +230,7 @@ impl Audience<'_> {
                 (&proposal.manner, results.clone().flatten().next())
             {
                 reply["status"] = "read".into();
-                return self.rows(result, self.shared, reply);
+                return self.rows(result, self.view_of(result), reply);
             }
             reply["rows_affected"] = crate::console::rows_affected(&proposal.ran).into();
         }
@@ -196,7 +242,7 @@ impl Audience<'_> {
             reply["error"] = json!({ "code": error.code, "statement": failed_at.map(|at| at + 1), "message": error_text(error, self.shared) });
         }
         let has_values = self.shared && proposal.error.as_ref().is_some_and(may_quote_values);
-        Disclosed { has_values, ..Disclosed::plain(&reply) }
+        Disclosed { exposure: everything_if(has_values), ..Disclosed::plain(&reply) }
     }
 }
 
@@ -225,10 +271,18 @@ fn error_text(error: &Error, shared: bool) -> Cow<'_, str> {
     .into()
 }
 
-fn rows_within(result: &ResultSet, mut room: usize) -> Vec<Vec<Cow<'_, Value>>> {
+fn rows_within<'a>(
+    result: &'a ResultSet,
+    hidden: &[bool],
+    mut room: usize,
+) -> Vec<Vec<Cow<'a, Value>>> {
+    let shown = |(at, cell)| match hidden.get::<usize>(at) {
+        Some(true) => Cow::Owned(Value::Text(MASK.into())),
+        _ => cut_cell(cell),
+    };
     let mut rows = Vec::new();
     for row in &result.rows {
-        let row: Vec<_> = row.iter().map(cut_cell).collect();
+        let row: Vec<_> = row.iter().enumerate().map(shown).collect();
         let Some(left) = room.checked_sub(json_characters(&row) + 1) else { break };
         room = left;
         rows.push(row);

@@ -12,6 +12,8 @@ mod gather;
 mod grants;
 mod jobs;
 mod loosening;
+mod marking;
+mod masking;
 mod pass;
 mod proposal;
 mod readers;

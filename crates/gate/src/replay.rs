@@ -1,8 +1,8 @@
 //! A conversation's past, as a model may see it today.
 
-use sluice_types::{Caller, Entry, EntryBody, Finding, Step};
+use sluice_types::{Caller, Entry, EntryBody, Exposure, Finding, Step};
 
-use crate::Gate;
+use crate::{Gate, rights::Rights};
 
 /// Already disclosed, so it may be sent to a model as it is.
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -21,8 +21,8 @@ pub enum Said {
 #[derive(Default)]
 pub(crate) struct Replay {
     pub history: Vec<Said>,
-    /// It holds values that the connection's sharing allows.
-    pub has_shared_values: bool,
+    /// The values that it holds by the connection's sharing.
+    pub exposure: Exposure,
 }
 
 const LEFT_OUT: &str = "Part of your earlier work is left out here, because it may repeat row values that are no longer shared.";
@@ -30,9 +30,10 @@ const LEFT_OUT: &str = "Part of your earlier work is left out here, because it m
 impl Gate {
     /// What a model wrote after seeing values may repeat them, in prose or in SQL, so it is
     /// replayed only while they are still shared.
-    pub(crate) fn replay(&self, caller: &Caller, entries: &[Entry], shared: bool) -> Replay {
+    pub(crate) fn replay(&self, caller: &Caller, entries: &[Entry], rights: &Rights) -> Replay {
         let mut replay = Replay::default();
         for (at, entry) in entries.iter().enumerate() {
+            let is_allowed = rights.allows(&entry.saw);
             let said = match &entry.body {
                 EntryBody::Question { text } => Said::Person(text.clone()),
                 EntryBody::Halted { error } => {
@@ -44,15 +45,17 @@ impl Gate {
                     Said::Person("I have shared the result above with you, this once. Use it to answer my last question.".into())
                 }
                 EntryBody::Shared { .. } | EntryBody::Trimmed { .. } => continue,
-                _ if entry.saw_values && !shared => Said::Note(self.left_out(entry)),
+                _ if !is_allowed => Said::Note(self.left_out(entry)),
                 EntryBody::Answer { text } => Said::Model(text.clone()),
                 EntryBody::Step { step } => {
-                    let (said, has_values) = self.replay_step(caller, step, false);
-                    replay.has_shared_values |= has_values;
+                    let (said, exposure) = self.replay_step(caller, step, false);
+                    replay.exposure.merge(&exposure);
                     said
                 }
             };
-            replay.has_shared_values |= entry.saw_values && shared;
+            if is_allowed {
+                replay.exposure.merge(&entry.saw);
+            }
             if !matches!(said, Said::Note(_)) || replay.history.last() != Some(&said) {
                 replay.history.push(said);
             }
@@ -60,16 +63,16 @@ impl Gate {
         replay
     }
 
-    fn replay_step(&self, caller: &Caller, step: &Step, shared_once: bool) -> (Said, bool) {
+    fn replay_step(&self, caller: &Caller, step: &Step, shared_once: bool) -> (Said, Exposure) {
         let disclosed =
             step.finding.as_ref().map(|finding| self.disclose_with(caller, finding, shared_once));
-        let (reply, has_values) = disclosed
-            .map_or(("It did not finish.".into(), false), |disclosed| {
-                (disclosed.text, disclosed.has_values)
+        let (reply, exposure) = disclosed
+            .map_or(("It did not finish.".into(), Exposure::default()), |disclosed| {
+                (disclosed.text, disclosed.exposure)
             });
         (
             Said::Tool { name: step.tool.clone(), arguments: step.arguments.to_string(), reply },
-            has_values,
+            exposure,
         )
     }
 

@@ -1,14 +1,11 @@
 //! One turn of a conversation, and what the model has been given during it.
 
-use std::sync::{
-    Arc,
-    atomic::{AtomicBool, Ordering::SeqCst},
-};
+use std::sync::{Arc, Mutex};
 
 use serde_json::json;
 use sluice_store::random_id;
 use sluice_types::{
-    Caller, Code, Conversation, Entry, EntryBody, Error, Finding, Judged, Place, Result, Sharing,
+    Caller, Code, Conversation, Entry, EntryBody, Error, Exposure, Finding, Judged, Place, Result,
 };
 use tokio_util::sync::CancellationToken;
 
@@ -48,8 +45,8 @@ pub struct TurnGuard {
     briefing: serde_json::Value,
     history: Vec<Said>,
     shared_once: bool,
-    /// The model holds values that only the connection's sharing allows.
-    has_shared_values: AtomicBool,
+    /// The values that the model holds by the connection's sharing.
+    exposure: Mutex<Exposure>,
 }
 
 impl Gate {
@@ -119,7 +116,9 @@ impl Gate {
                 let record = crate::record::Record::new(&Caller::Person, "shared_once")
                     .on(&pass.rights.connection);
                 self.record(
-                    record.sql(sql).detail(json!({ "rows": step.given.map(|given| given.rows) })),
+                    record
+                        .sql(sql)
+                        .detail(json!({ "rows": step.given.as_ref().map(|given| given.rows) })),
                 )?;
                 EntryBody::Shared { entry: id }
             }
@@ -129,11 +128,11 @@ impl Gate {
         let opening_entry = self.change(|change| {
             change
                 .save_conversation(&saved)
-                .and_then(|()| change.add_entry(conversation, false, body))
+                .and_then(|()| change.add_entry(conversation, Exposure::default(), body))
         })?;
         entries.push(opening_entry.clone());
         let rights = self.rights(&caller, &saved.place)?;
-        let replay = self.replay(&caller, &entries, rights.sharing == Sharing::All);
+        let replay = self.replay(&caller, &entries, &rights);
         Ok(Arc::new(TurnGuard {
             occupancy,
             caller,
@@ -143,7 +142,7 @@ impl Gate {
             briefing,
             history: replay.history,
             shared_once,
-            has_shared_values: replay.has_shared_values.into(),
+            exposure: replay.exposure.into(),
         }))
     }
 }
@@ -176,25 +175,27 @@ impl TurnGuard {
 
     pub fn add(&self, body: EntryBody) -> Result<Entry> {
         let Occupancy { gate, conversation } = &self.occupancy;
-        gate.store.change(|change| change.add_entry(conversation, self.saw_values(), body))
+        gate.store.change(|change| change.add_entry(conversation, self.saw(), body))
     }
 
     /// An answer that grew after values arrived may repeat them, so it is marked afresh.
     pub fn update(&self, entry: &Entry) -> Result<()> {
-        let grew_after_values = matches!(entry.body, EntryBody::Answer { .. }) && self.saw_values();
-        let entry = Entry { saw_values: entry.saw_values || grew_after_values, ..entry.clone() };
+        let mut entry = entry.clone();
+        if matches!(entry.body, EntryBody::Answer { .. }) {
+            entry.saw.merge(&self.saw());
+        }
         self.occupancy.gate.store.change(|change| change.update_entry(&entry))
     }
 
     /// Discloses a finding to this turn's model, and remembers if that gave it values.
     pub fn disclose(&self, finding: &Finding) -> Disclosed {
         let disclosed = self.occupancy.gate.disclose(&self.caller, finding);
-        self.has_shared_values.fetch_or(disclosed.has_values, SeqCst);
+        lock(&self.exposure).merge(&disclosed.exposure);
         disclosed
     }
 
     /// An error once no further request may go to the model. Each request carries the whole turn,
-    /// so that includes sharing being turned off after values were given.
+    /// so that includes sharing being lowered, or a column marked, after values were given.
     pub fn check(&self) -> Result<()> {
         let rights = self.occupancy.gate.rights(&self.caller, &self.place)?;
         if rights.connection.revision != self.rights.connection.revision {
@@ -203,10 +204,10 @@ impl TurnGuard {
                 "The connection was edited, so the turn was stopped.",
             ));
         }
-        if rights.sharing != Sharing::All && self.has_shared_values.load(SeqCst) {
+        if !rights.allows(&lock(&self.exposure)) {
             return Err(Error::new(
                 Code::SharingOff,
-                "Sharing was turned off, so this turn, which had been given values, was stopped. Ask again to go on without them.",
+                "This turn had been given values that are no longer shared, so it was stopped. Ask again to go on without them.",
             ));
         }
         Ok(())
@@ -221,7 +222,7 @@ impl TurnGuard {
         }
     }
 
-    fn saw_values(&self) -> bool {
-        self.shared_once || self.has_shared_values.load(SeqCst)
+    fn saw(&self) -> Exposure {
+        if self.shared_once { Exposure::everything() } else { lock(&self.exposure).clone() }
     }
 }

@@ -1,4 +1,4 @@
-use sluice_types::{Code, Conversation, Entry, EntryBody, Error, Result};
+use sluice_types::{Code, Conversation, Entry, EntryBody, Error, Exposure, Result};
 
 use crate::{Change, Store, sql};
 
@@ -18,7 +18,7 @@ impl Store {
     }
 
     pub fn entries(&self, conversation: &str) -> Result<Vec<Entry>> {
-        let query = "SELECT json_object('id', id, 'saw_values', json(iif(saw_values, 'true', 'false')), 'body', json(body))
+        let query = "SELECT json_object('id', id, 'saw', json(saw), 'body', json(body))
             FROM entries WHERE conversation = ? ORDER BY id";
         sql::all(&self.db(), query, [conversation])
     }
@@ -36,19 +36,14 @@ impl Change<'_> {
         sql::run(self.db, "DELETE FROM conversations WHERE id = ?", [id])
     }
 
-    pub fn add_entry(
-        &self,
-        conversation: &str,
-        saw_values: bool,
-        body: EntryBody,
-    ) -> Result<Entry> {
-        let insert = "INSERT INTO entries (conversation, saw_values, body) VALUES (?, ?, ?)";
-        sql::run(self.db, insert, (conversation, saw_values, sql::json(&body)?))?;
-        Ok(Entry { id: self.db.last_insert_rowid(), saw_values, body })
+    pub fn add_entry(&self, conversation: &str, saw: Exposure, body: EntryBody) -> Result<Entry> {
+        let insert = "INSERT INTO entries (conversation, saw, body) VALUES (?, ?, ?)";
+        sql::run(self.db, insert, (conversation, sql::json(&saw)?, sql::json(&body)?))?;
+        Ok(Entry { id: self.db.last_insert_rowid(), saw, body })
     }
 
     pub fn update_entry(&self, entry: &Entry) -> Result<()> {
-        let update = "UPDATE entries SET saw_values = ?, body = ? WHERE id = ?";
-        sql::run(self.db, update, (entry.saw_values, sql::json(&entry.body)?, entry.id))
+        let update = "UPDATE entries SET saw = ?, body = ? WHERE id = ?";
+        sql::run(self.db, update, (sql::json(&entry.saw)?, sql::json(&entry.body)?, entry.id))
     }
 }

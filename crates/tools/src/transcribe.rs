@@ -29,6 +29,19 @@ pub(crate) struct OpenStep<'a> {
 }
 
 impl Transcriber {
+    pub fn add_finished(&self, tool: &str, given: JsonObject, answer: &Answer) -> Result<()> {
+        let Answer { statements, finding } = answer.clone();
+        let step = Step {
+            tool: tool.to_owned(),
+            arguments: given.into(),
+            statements,
+            finding: Some(finding),
+            given: None,
+        };
+        let guard = self.guard.upgrade().ok_or_else(Error::cancelled)?;
+        guard.add(EntryBody::Step { step: Box::new(step) }).map(|entry| (self.on_entry)(&entry))
+    }
+
     pub async fn begin(
         &self,
         tool: &str,
@@ -71,7 +84,7 @@ impl OpenStep<'_> {
                 step.statements = answer.statements;
             }
             step.finding = Some(answer.finding);
-            step.given = disclosed.given.filter(|_| allowed.is_ok());
+            step.given = disclosed.given.clone().filter(|_| allowed.is_ok());
         }
         self.guard.update(&self.entry)?;
         (self.transcriber.on_entry)(&self.entry);

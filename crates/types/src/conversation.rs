@@ -1,7 +1,7 @@
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
-use crate::{Error, Judged, Place, Plan, ResultSet};
+use crate::{Error, Exposure, Judged, Place, Plan, ResultSet};
 
 /// Bound to its place for life.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS)]
@@ -16,8 +16,9 @@ pub struct Conversation {
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS)]
 pub struct Entry {
     pub id: i64,
-    /// The model had been given row values when it wrote this, so the entry may repeat them.
-    pub saw_values: bool,
+    /// The row values that the model had been given when it wrote this, and so may repeat here.
+    #[ts(skip)]
+    pub saw: Exposure,
     pub body: EntryBody,
 }
 
@@ -88,6 +89,15 @@ pub enum Finding {
     Proposal {
         id: String,
     },
+    /// What a script returned or threw, which may be made of all that its calls were shown.
+    Script {
+        connection: String,
+        #[ts(type = "unknown")]
+        output: serde_json::Value,
+        failed: bool,
+        #[ts(skip)]
+        exposure: Exposure,
+    },
     Failure {
         connection: Option<String>,
         error: Error,
@@ -95,8 +105,13 @@ pub enum Finding {
 }
 
 /// How much of a result a model was given.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, TS)]
+#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize, TS)]
 pub struct Given {
     pub rows: usize,
+    /// With the values of at least one column.
     pub values: bool,
+    /// The columns whose values were masked.
+    pub masked: Vec<String>,
+    /// Why every value was withheld although sharing is `masked`.
+    pub withheld: Option<String>,
 }

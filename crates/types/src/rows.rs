@@ -1,7 +1,7 @@
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 use ts_rs::TS;
 
-use crate::{Error, Judged, word::words};
+use crate::{Error, Judged, Lineage, word::words};
 
 /// One cell, as the engine's own client prints it.
 ///
@@ -91,6 +91,10 @@ pub struct ResultSet {
     pub truncated: bool,
     /// Rows changed, where the engine reports it.
     pub affected: Option<u64>,
+    /// Traced only for a caller whose sharing is `masked`.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[ts(skip)]
+    pub lineage: Option<Box<Lineage>>,
 }
 
 /// What came of one statement that the person ran or confirmed.

@@ -161,11 +161,7 @@ export type Engine = "sqlite" | "postgres" | "mysql" | "sqlserver";
 /**
  * One item of a transcript. Ids rise in the order of the transcript.
  */
-export type Entry = { id: number, 
-/**
- * The model had been given row values when it wrote this, so the entry may repeat them.
- */
-saw_values: boolean, body: EntryBody, };
+export type Entry = { id: number, body: EntryBody, };
 
 export type EntryBody = { "kind": "question", text: string, } | { "kind": "answer", text: string, } | { "kind": "step", step: Step, } | { "kind": "shared", entry: number, } | { "kind": "trimmed", items: number, } | { "kind": "halted", error: Failure, };
 
@@ -185,7 +181,7 @@ meaning?: string, };
 /**
  * What a tool call found, whole. The person sees this; a model sees what disclosure makes of it.
  */
-export type Finding = { "kind": "schema", facts: unknown, } | { "kind": "rows", connection: string, result: ResultSet, } | { "kind": "plan", connection: string, plan: Plan, } | { "kind": "report", connection: string, result: ResultSet, } | { "kind": "proposal", id: string, } | { "kind": "failure", connection: string | null, error: Failure, };
+export type Finding = { "kind": "schema", facts: unknown, } | { "kind": "rows", connection: string, result: ResultSet, } | { "kind": "plan", connection: string, plan: Plan, } | { "kind": "report", connection: string, result: ResultSet, } | { "kind": "proposal", id: string, } | { "kind": "script", connection: string, output: unknown, failed: boolean, } | { "kind": "failure", connection: string | null, error: Failure, };
 
 export type ForeignKey = { from: KeyEnd, to: KeyEnd, 
 /**
@@ -196,7 +192,19 @@ on_delete: string | null, };
 /**
  * How much of a result a model was given.
  */
-export type Given = { rows: number, values: boolean, };
+export type Given = { rows: number, 
+/**
+ * With the values of at least one column.
+ */
+values: boolean, 
+/**
+ * The columns whose values were masked.
+ */
+masked: Array<string>, 
+/**
+ * Why every value was withheld although sharing is `masked`.
+ */
+withheld: string | null, };
 
 /**
  * Leave for outside agents working in a folder, or below it, to use a connection.
@@ -298,6 +306,25 @@ time: string, caller: string, connection: string | null, event: string, sql: str
  * How a proposal runs once it is confirmed.
  */
 export type Manner = { "kind": "batch" } | { "kind": "read", max_rows: number, } | { "kind": "console", tab: string, };
+
+export type MarkableColumn = { column: SensitiveColumn, type_name: string, marked: boolean, 
+/**
+ * What its name suggests that it holds, such as "email address".
+ */
+suggestion: string | null, };
+
+/**
+ * A database's columns, for the person to mark.
+ */
+export type Marking = { columns: Array<MarkableColumn>, 
+/**
+ * Marks that name no column here: mistyped, renamed since, or meant for another database.
+ */
+unmatched: Array<SensitiveColumn>, 
+/**
+ * There are more tables than are listed.
+ */
+truncated: boolean, };
 
 export type ObjectKind = "table" | "view" | "materialized_view" | "foreign_table" | "function" | "procedure";
 
@@ -616,6 +643,9 @@ export type Commands = {
   edit_connection: { args: { id: string; draft: ConnectionDraft; pasted: string | null }; result: Connection };
   set_policy: { args: { id: string; policy: Policy }; result: null };
   set_sharing: { args: { id: string; sharing: Sharing }; result: null };
+  /** Every column of a database, with its mark and what its name suggests. */
+  sensitive_suggestions: { args: { place: Place }; result: Marking };
+  set_sensitive: { args: { id: string; columns: Array<SensitiveColumn>; sensitive: boolean }; result: null };
   remove_connection: { args: { id: string }; result: null };
   /** Writes every connection to one encrypted file, replacing it, and gives their number. */
   export_connections: { args: { path: string; passphrase: string }; result: number };
@@ -667,6 +697,9 @@ export type Commands = {
   /** Starts a turn in which the model sees the values of one step's result. */
   share_once: { args: { conversation: string; entry: number }; result: null };
   stop: { args: { conversation: string }; result: null };
+  /** With no `old` it adds, and with no `new` it revokes. It fails unless `old` is as saved. */
+  replace_folder_grant: { args: { id: string; old: Grant | null; new: Grant | null }; result: null };
+  replace_client_grant: { args: { id: string; old: ClientGrant | null; new: ClientGrant | null }; result: null };
   /** Ask again on each `changed` event. */
   bridge_status: { args: Record<string, never>; result: BridgeStatus };
   /** To be shown: dots stand for the token. The HTTP form switches HTTP on. */
@@ -677,6 +710,8 @@ export type Commands = {
   test_bridge: { args: { form: ConfigForm; project: string | null }; result: Array<string> };
   /** The client must then be given its configuration again. */
   rotate_token: { args: { client: Client }; result: null };
+  /** On a free port, unless it is on already. */
+  switch_http_on: { args: Record<string, never>; result: null };
   /** `null` switches HTTP off. */
   set_http_port: { args: { port: number | null }; result: null };
   /** The newest records, oldest first. */

@@ -68,9 +68,9 @@ async fn a_result_shared_once_is_given_for_that_turn_alone() {
         world.gate.begin_turn(&world.conversation, Opening::ShareOnce(shared)).await.unwrap();
     assert!(history(&turn).contains(PLANTED) && !history(&turn).contains("ELM"));
     assert!(
-        !turn
-            .disclose(&world.find(turn.caller(), query("SELECT owner FROM account")).await)
-            .has_values
+        turn.disclose(&world.find(turn.caller(), query("SELECT owner FROM account")).await)
+            .exposure
+            .is_nothing()
     );
     turn.add(EntryBody::Answer { text: format!("It is {PLANTED}.") }).unwrap();
     drop(turn);

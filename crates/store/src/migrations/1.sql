@@ -31,7 +31,7 @@ CREATE TABLE conversations (
 CREATE TABLE entries (
     id INTEGER PRIMARY KEY AUTOINCREMENT,
     conversation TEXT NOT NULL REFERENCES conversations ON DELETE CASCADE,
-    saw_values INTEGER NOT NULL,
+    saw TEXT NOT NULL,
     body TEXT NOT NULL
 ) STRICT;
 
