@@ -30,8 +30,8 @@ async function startServer(engine) {
   const server = new Running(binary("sluice-test-server"), [engine]);
   await until(() => server.ended || server.stdout.includes("\n"));
   if (server.child.exitCode === NOT_INSTALLED) return null;
-  const [, url] = await server.printed(/^(\S+)\n/);
-  return { url, stop: () => server.finish() };
+  const [, url, log] = await server.printed(/^(\S+)\n(\S+)?/);
+  return { url, log, stop: () => server.finish() };
 }
 
 /**

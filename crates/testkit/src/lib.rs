@@ -6,6 +6,7 @@ mod mysql;
 mod pgbouncer;
 mod postgres;
 mod sandbox;
+mod sqlserver;
 mod sshd;
 mod support;
 
@@ -14,5 +15,6 @@ pub use mysql::{Flavor, Mysql};
 pub use pgbouncer::PgBouncer;
 pub use postgres::Postgres;
 pub use sandbox::Sandbox;
+pub use sqlserver::SqlServer;
 pub use sshd::Sshd;
 pub use support::*;

@@ -24,7 +24,7 @@ pub(super) fn running(cause: Cause) -> Error {
         Cause::Server(said) if said.class() >= FATAL => errors::link_lost(meaning(&said)),
         Cause::Server(said) => Error::new(Code::SqlFailed, text(&said)).meaning(meaning(&said)),
         _ if is_undecodable(&cause) => {
-            let message = "A text value is not valid in its column's encoding. \
+            let message = "A text value is not valid in its code page, or that code page is 437 or 850. \
                            Cast the column to nvarchar(max) or varbinary(max) to see it.";
             Error::new(Code::SqlFailed, message).meaning(message)
         }

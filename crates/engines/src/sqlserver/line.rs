@@ -17,7 +17,8 @@ use crate::{Bounds, bounds::GRACE, errors};
 /// How long work gets to stop between two rows, where the driver can take up the reply again.
 const PAUSE: Duration = Duration::from_millis(100);
 
-const STATE: &str = "SELECT 'sluice', @@TRANCOUNT, @@OPTIONS, DB_NAME(), SCHEMA_NAME()";
+/// The marker is Unicode, since the driver cannot read every database's code page.
+const STATE: &str = "SELECT N'sluice', @@TRANCOUNT, @@OPTIONS, DB_NAME(), SCHEMA_NAME()";
 /// Its bit in `@@OPTIONS`.
 const XACT_ABORT: i64 = 16_384;
 

@@ -198,6 +198,10 @@ fn refusal(endpoint: &Endpoint, cause: Cause) -> Error {
             _ => errors::login(target, said.message()),
         },
         _ if declines_tls(&cause) => errors::tls(target, "the server does not offer TLS"),
+        Cause::Tls(text) if text.contains("UnknownIssuer") => errors::tls(
+            target,
+            "the server's certificate is not signed by a trusted authority; give its CA file",
+        ),
         // The driver goes on with advice for programmers.
         Cause::Tls(text) => {
             errors::tls(target, text.split(" To connect anyway").next().unwrap_or_default())

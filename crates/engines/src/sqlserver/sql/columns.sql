@@ -1,5 +1,5 @@
 -- A login sees an alias type's name only with a permission on the type.
-SELECT c.object_id, c.name, COALESCE(declared.name, base.name), c.max_length, c.precision, c.scale,
+SELECT c.object_id, c.name, COALESCE(declared.name, base.name), c.max_length, c.[precision], c.scale,
        c.is_nullable, c.is_identity, c.is_computed, k.definition, d.definition,
        CAST(p.value AS nvarchar(4000))
 FROM sys.{columns} AS c

@@ -8,11 +8,13 @@ pub mod statements;
 pub mod transactions;
 pub mod values;
 
-/// A test for each case named, of this suite or `in` an engine's own module.
+/// A test for each case named, of this suite or `in` an engine's own module. An attribute
+/// before the rig goes on each test.
 macro_rules! cases {
-    (in $home:ident; $rig:expr; $($topic:ident: [$($case:ident),+ $(,)?])+) => {
+    (in $home:ident; #[$attribute:meta] $rig:expr; $($topic:ident: [$($case:ident),+ $(,)?])+) => {
         $($(
             #[tokio::test(flavor = "multi_thread", worker_threads = 1)]
+            #[$attribute]
             async fn $case() {
                 if let Some(rig) = $rig {
                     $crate::$home::$topic::$case(rig).await;
@@ -20,14 +22,17 @@ macro_rules! cases {
             }
         )+)+
     };
-    ($rig:expr; $($cases:tt)+) => {
-        cases! { in conformance; $rig; $($cases)+ }
+    (in $home:ident; $($rest:tt)+) => {
+        cases! { in $home; #[cfg(test)] $($rest)+ }
+    };
+    ($($rest:tt)+) => {
+        cases! { in conformance; $($rest)+ }
     };
 }
 
 macro_rules! conformance {
-    ($rig:expr) => {
-        cases! { $rig;
+    ($($rig:tt)+) => {
+        cases! { $($rig)+;
             values: [
                 typed_values_read_as_the_own_client_prints_them,
                 values_ignore_the_time_zone_of_the_client,
@@ -74,8 +79,8 @@ macro_rules! conformance {
 }
 
 macro_rules! server_conformance {
-    ($rig:expr) => {
-        cases! { $rig;
+    ($($rig:tt)+) => {
+        cases! { $($rig)+;
             server: [
                 a_wrong_password_is_named_and_not_shown,
                 a_missing_database_is_named,

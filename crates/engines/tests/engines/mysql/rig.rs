@@ -43,10 +43,6 @@ impl MysqlRig {
         self.server.flavor == Flavor::MariaDb
     }
 
-    pub fn address(&self) -> (Target, Secrets) {
-        parse_address(&self.url()).unwrap()
-    }
-
     /// Makes an account with `privileges` on the database. `rules` end its CREATE USER.
     pub fn account(&self, name: &str, privileges: &str, rules: &str) -> (Target, Secrets) {
         let (database, password) = (&self.database, Mysql::PASSWORD);
