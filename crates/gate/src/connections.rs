@@ -25,7 +25,15 @@ pub fn resolve_address(address: Address) -> Result<(Target, Secrets)> {
         Address::Url { url } => sluice_engines::parse_address(&url),
         Address::Fields { target, .. } if target.engine == Engine::Sqlite => {
             let path = target.database.as_deref().unwrap_or_default();
-            sluice_engines::parse_address(path)
+            let (file, secrets) = sluice_engines::parse_address(path)?;
+            // A path alone would lose `mode=ro`.
+            Ok((
+                Target {
+                    options: target.options.into_iter().chain(file.options).collect(),
+                    ..file
+                },
+                secrets,
+            ))
         }
         Address::Fields { mut target, secrets } => {
             target.host =

@@ -59,7 +59,7 @@ fn shrink(value: &mut Value, room: usize) {
             let names: usize = fields.keys().map(|name| json_characters(name) + 2).sum();
             let mut left = room.saturating_sub(names + 1);
             let mut values: Vec<_> = fields.values_mut().collect();
-            values.sort_by_cached_key(|value| json_characters(value));
+            values.sort_by_cached_key(json_characters);
             for (sharers, value) in (1..=values.len()).rev().zip(values) {
                 shrink(value, left / sharers);
                 left = left.saturating_sub(json_characters(value));

@@ -209,6 +209,15 @@ impl Gate {
         }
     }
 
+    /// Returns once the caller may no longer use the connection, for work that outlasts one call.
+    pub async fn withdrawn(&self, caller: &Caller, connection: &str) -> Error {
+        let place = Place { connection: connection.to_owned(), scope: Scope::default() };
+        match self.rights(caller, &place) {
+            Ok(granted) => self.revoked(caller, &place, &granted).await,
+            Err(refusal) => refusal,
+        }
+    }
+
     pub fn require_person(&self, action: &str) -> Result<()> {
         match self.presence {
             Presence::Person => Ok(()),

@@ -110,6 +110,17 @@ pub(crate) const DEFINITIONS: &[Definition] = &[
         optional: &[("wait_seconds", Kind::Count, "How long to wait for the person; at most 45")],
         on_a_connection: false,
     },
+    Definition {
+        name: "run_script",
+        description: "Run the body of an async JavaScript function, for work that would take many \
+                      calls, and get what it returns. Its only powers are `await db.query(sql)` \
+                      and `await db.propose(statements, reason)`, which act as query and \
+                      propose_write, give their replies as objects, and throw on a refusal. \
+                      Limits: 60 s, 64 MB.",
+        required: &[("script", Kind::Text, "")],
+        optional: &[],
+        on_a_connection: true,
+    },
 ];
 
 impl Definition {
@@ -132,7 +143,9 @@ impl Definition {
             ("required".into(), self.required.iter().map(|(name, ..)| *name).collect()),
         ]);
         let annotations = match self.name {
-            "propose_write" => ToolAnnotations::new().read_only(false).destructive(false),
+            "propose_write" | "run_script" => {
+                ToolAnnotations::new().read_only(false).destructive(false)
+            }
             _ => ToolAnnotations::new().read_only(true),
         };
         let mut tool =

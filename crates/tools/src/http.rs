@@ -41,7 +41,8 @@ pub async fn listen(port: Option<u16>) -> Result<TcpListener> {
         match TcpListener::bind((Ipv4Addr::LOCALHOST, port)).await {
             Err(_) if tries_left > 0 => tries_left -= 1,
             bound => {
-                return bound.context(Code::Busy, format_args!("Cannot listen on 127.0.0.1:{port}"));
+                return bound
+                    .context(Code::Busy, format_args!("Cannot listen on 127.0.0.1:{port}"));
             }
         }
     }

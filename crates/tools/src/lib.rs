@@ -4,6 +4,8 @@ mod arguments;
 mod definitions;
 mod http;
 mod mcp;
+mod quickjs;
+mod script;
 mod toolbox;
 mod transcribe;
 

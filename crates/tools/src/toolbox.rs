@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use rmcp::model::JsonObject;
-use sluice_gate::{Answer, Call, Disclosed, Gate, TurnGuard};
+use sluice_gate::{Answer, Call, Disclosed, Gate, Request, TurnGuard};
 use sluice_types::{Caller, Entry, Error, Result};
 use tokio::sync::{RwLock, Semaphore};
 use tokio_util::sync::CancellationToken;
@@ -15,7 +15,7 @@ use crate::{
 
 #[derive(Clone)]
 pub struct Toolbox {
-    gate: Arc<Gate>,
+    pub(crate) gate: Arc<Gate>,
     user: User,
     stop: CancellationToken,
     /// Each call holds it for reading.
@@ -127,7 +127,14 @@ impl Toolbox {
         }
     }
 
-    async fn serve(
+    pub(crate) fn transcriber(&self) -> Option<&Transcriber> {
+        match &self.user {
+            User::Assistant(transcriber) => Some(transcriber),
+            User::Agent { .. } => None,
+        }
+    }
+
+    pub(crate) async fn serve(
         &self,
         caller: &Caller,
         arguments: Result<Arguments>,
@@ -142,7 +149,13 @@ impl Toolbox {
                     request,
                     cancel: cancel.clone(),
                 };
-                Box::pin(self.gate.serve(&call)).await
+                let answer = Box::pin(self.gate.serve(&call)).await;
+                match &call.request {
+                    Request::RunScript { script } => {
+                        Box::pin(self.run_script(&call, script, answer)).await
+                    }
+                    _ => answer,
+                }
             }
             Err(error) => self.gate.refuse_malformed(caller, error),
         }

@@ -57,6 +57,10 @@ pub enum Request {
         proposal: String,
         wait_seconds: Option<f64>,
     },
+    /// The gate only admits it, with an empty [`Finding::Script`]; its calls then come one by one.
+    RunScript {
+        script: String,
+    },
 }
 
 impl Request {
@@ -71,11 +75,15 @@ impl Request {
             Self::Diagnose { .. } => "diagnose",
             Self::ProposeWrite { .. } => "propose_write",
             Self::ProposalStatus { .. } => "proposal_status",
+            Self::RunScript { .. } => "run_script",
         }
     }
 
     pub(crate) fn is_too_long(&self) -> bool {
-        self.sql().iter().map(String::len).sum::<usize>() > MAX_SQL_BYTES
+        match self {
+            Self::RunScript { script } => script.len() > MAX_SQL_BYTES,
+            _ => self.sql().iter().map(String::len).sum::<usize>() > MAX_SQL_BYTES,
+        }
     }
 
     pub(crate) fn sql(&self) -> &[String] {
@@ -147,7 +155,7 @@ impl Gate {
         if request.is_too_long() {
             return Err(Error::new(
                 Code::Limit,
-                "An agent's SQL may be at most 1 MiB. Send less at a time.",
+                "An agent's SQL or script may be at most 1 MiB. Send less at a time.",
             ));
         }
         let reachable = self.reachable(caller);
@@ -250,6 +258,7 @@ impl Gate {
                 detail["rows"] = result.rows.len().into();
                 "read"
             }
+            Ok(Finding::Script { .. }) => "script",
             Ok(_) => "inspected",
             Err(error) => {
                 detail["error"] = error.code.as_str().into();
@@ -343,6 +352,12 @@ impl Pass<'_> {
                     .propose_write(scripts, reason.as_deref().unwrap_or_default(), statements)
                     .await;
             }
+            Request::RunScript { .. } => Finding::Script {
+                connection: self.place.connection.clone(),
+                output: json!(null),
+                failed: false,
+                exposure: Default::default(),
+            },
             Request::ListConnections | Request::ProposalStatus { .. } => {
                 return Err(Error::new(Code::Internal, "This tool takes no connection."));
             }

@@ -118,3 +118,19 @@ async fn a_saved_password_is_never_sent_to_a_changed_address() {
         Code::Login
     );
 }
+
+#[test]
+fn saving_a_form_keeps_a_file_read_only() {
+    let world = World::sqlite();
+    let saved = world
+        .gate
+        .add_connection(draft("archive", &format!("sqlite://{}?mode=ro", world.url)))
+        .unwrap();
+    assert_eq!(saved.target.options["mode"], "ro");
+    let form =
+        Address::Fields { target: Box::new(saved.target.clone()), secrets: Default::default() };
+    assert_eq!(
+        world.gate.edit_connection(&saved.id, Some(form), |_| {}).unwrap().target,
+        saved.target
+    );
+}
