@@ -4,6 +4,7 @@ import { t } from "../../messages";
 import { Button } from "../../parts/Button";
 import { Icon, Spinner } from "../../parts/Icon";
 import { FailureNotice } from "../../parts/Notice";
+import { Prose } from "../../parts/Prose";
 import { ResultTable } from "../console/ResultTable";
 import { ProposalCard } from "../proposals/ProposalCard";
 import { Badge } from "../sql/Badge";
@@ -23,6 +24,7 @@ export function StepView({ entry, step }: { entry: number; step: Step }) {
   const chat = useChat();
   const [chosen, choose] = useState<boolean>();
   const open = chosen ?? (statements.length > 0 || finding?.kind === "rows");
+  const script = textArgument(step, "script");
   const failure = finding?.kind === "failure" ? finding.error : undefined;
   const held = failure?.code === "gate.doubtful_read" && statements[0]?.verdict.doubtful;
   const subject = SUBJECTS.map((name) => textArgument(step, name)).find(Boolean);
@@ -59,6 +61,7 @@ export function StepView({ entry, step }: { entry: number; step: Step }) {
       {open && (
         <ChatContext value={{ ...chat, place }}>
           <div className="step-body">
+            {script && <pre className="sql-text step-facts">{script}</pre>}
             {statements.map(({ sql, verdict }, index) => (
               <SqlBlock
                 // biome-ignore lint/suspicious/noArrayIndexKey: a statement is known by its position.
@@ -85,6 +88,8 @@ function FindingView({ finding, step }: { finding: Finding; step: Step }) {
       return <ResultTable place={place} statement={step.statements[0]} result={finding.result} />;
     case "schema":
       return <pre className="sql-text step-facts">{JSON.stringify(finding.facts, null, 2)}</pre>;
+    case "script":
+      return <pre className="sql-text step-facts">{JSON.stringify(finding.output, null, 2)}</pre>;
     case "plan":
       return <pre className="sql-text step-facts">{finding.plan.full}</pre>;
     case "proposal":
@@ -94,18 +99,24 @@ function FindingView({ finding, step }: { finding: Finding; step: Step }) {
   }
 }
 
-function GivenMark({ entry, given: { rows, values } }: { entry: number; given: Given }) {
+function GivenMark({ entry, given }: { entry: number; given: Given }) {
+  const { rows, values, masked, withheld } = given;
   const { running, shareOnce } = useChat();
   return (
     <div className={values ? "given shared" : "given"}>
       <span className="row" title={t.chat.givenHint}>
         <Icon name={values ? "eye" : "eyeOff"} />
-        {t.chat.given(rows, values)}
+        {t.chat.given(given)}
       </span>
-      {!values && rows > 0 && (
+      {(!values || masked.length > 0) && rows > 0 && (
         <Button look="link" disabled={running} onClick={() => shareOnce(entry)}>
           {t.chat.shareOnce}
         </Button>
+      )}
+      {withheld && (
+        <p>
+          <Prose text={withheld} />
+        </p>
       )}
     </div>
   );

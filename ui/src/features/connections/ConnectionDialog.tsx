@@ -13,7 +13,7 @@ import { Busy, FailureNotice, Notice } from "../../parts/Notice";
 import { refreshOverview } from "../../state/overview";
 import { forgetConnection, remember } from "../../state/remembered";
 import { closeConsole } from "../console/consoles";
-import { closeDialog } from "../frame/dialogs";
+import { closeDialog, openDialog } from "../frame/dialogs";
 import { RulesFields } from "./RulesFields";
 import { TargetFields } from "./TargetFields";
 import { describeTarget, NEW_RULES, newTarget, suggestedName } from "./targets";
@@ -79,7 +79,8 @@ export function ConnectionDialog({ editing }: { editing?: Connection }) {
       : call("add_connection", { draft, pasted }));
     await refreshOverview();
     if (!editing) remember("connection", saved.id);
-    closeDialog();
+    if (!editing && saved.sharing === "masked") openDialog({ kind: "sensitive" });
+    else closeDialog();
   }
 
   async function remove({ id }: Connection) {

@@ -12,6 +12,8 @@ export const NEW_RULES: Rules = {
   policy: "confirm-writes",
   sharing: "none",
   grants: [],
+  bridge: [],
+  sensitive: [],
   max_rows: 200,
   timeout_seconds: 30,
 };

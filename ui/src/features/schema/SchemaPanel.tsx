@@ -71,6 +71,11 @@ export function SchemaPanel() {
     <section className="schema" aria-label={t.schema.title} aria-busy={loading}>
       <div className="heading">
         <h2 className="grow">{t.schema.title}</h2>
+        <IconButton
+          icon="eyeOff"
+          label={t.masking.title}
+          onClick={() => openDialog({ kind: "sensitive" })}
+        />
         <IconButton icon="refresh" label={t.common.refresh} onClick={refresh} />
       </div>
       {connection.target.engine !== "sqlite" && <ScopePicker />}

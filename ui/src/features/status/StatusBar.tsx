@@ -8,6 +8,7 @@ import { Button } from "../../parts/Button";
 import { Select } from "../../parts/fields";
 import { Icon } from "../../parts/Icon";
 import { change, changeSettings, useOverview } from "../../state/overview";
+import { openDialog } from "../frame/dialogs";
 import { WorkspaceContext } from "../frame/workspace";
 import { ModelPicker } from "./ModelPicker";
 import { signIn, useProvider } from "./provider";
@@ -33,7 +34,7 @@ function SignInState() {
   );
 }
 
-function Rules({ id, policy, sharing }: Connection) {
+function Rules({ id, policy, sharing, sensitive }: Connection) {
   return (
     <>
       <span className="status-choice" title={t.status.policyHints[policy]}>
@@ -54,6 +55,16 @@ function Rules({ id, policy, sharing }: Connection) {
           onChange={(sharing) => change(call("set_sharing", { id, sharing }))}
         />
       </span>
+      {sharing === "masked" && (
+        <Button
+          look="quiet"
+          icon={sensitive.length === 0 ? "alert" : undefined}
+          className={sensitive.length === 0 ? "unmasked" : undefined}
+          onClick={() => openDialog({ kind: "sensitive" })}
+        >
+          <span className="clip">{t.masking.marked(sensitive.length)}</span>
+        </Button>
+      )}
     </>
   );
 }
