@@ -76,7 +76,7 @@ fn read_lines(path: &str) -> Statements {
     fs::read_to_string(path).unwrap().lines().map(statement).collect()
 }
 
-/// The best of many alternating rounds, over the statements that both accept.
+/// Each statement's best time in alternating rounds, over the statements that both accept.
 fn compare(name: &str, statements: &Statements) -> bool {
     let accepted: Vec<_> = statements
         .iter()
@@ -85,21 +85,25 @@ fn compare(name: &str, statements: &Statements) -> bool {
             Parser::parse_sql(&**grammar, sql).is_ok() && judge(*dialect, sql).verdict.is_read()
         })
         .collect();
-    let (mut parsing, mut judging) = (f64::MAX, f64::MAX);
-    for _ in 0..(20_000 / accepted.len()).max(30) {
-        let started = Instant::now();
-        accepted
-            .iter()
-            .for_each(|(_, grammar, sql)| _ = black_box(Parser::parse_sql(&**grammar, sql)));
-        parsing = parsing.min(started.elapsed().as_secs_f64());
-        let started = Instant::now();
-        accepted.iter().for_each(|(dialect, _, sql)| _ = black_box(judge(*dialect, sql)));
-        judging = judging.min(started.elapsed().as_secs_f64());
+    let (mut parsing, mut judging) = (0.0, 0.0);
+    for (dialect, grammar, sql) in &accepted {
+        let (mut parse, mut verdict) = (f64::MAX, f64::MAX);
+        for _ in 0..(20_000 / accepted.len()).max(15) {
+            parse = parse.min(seconds(|| Parser::parse_sql(&**grammar, sql)));
+            verdict = verdict.min(seconds(|| judge(*dialect, sql)));
+        }
+        (parsing, judging) = (parsing + parse, judging + verdict);
     }
     let (count, ratio) = (accepted.len(), judging / parsing);
     let [verdict, parse] = [judging, parsing].map(|seconds| seconds * 1e6 / count as f64);
     println!("{name} ({count}): verdict {verdict:.1} µs, parse {parse:.1} µs, {ratio:.2}x");
     ratio <= MAX_RATIO
+}
+
+fn seconds<T>(work: impl Fn() -> T) -> f64 {
+    let started = Instant::now();
+    drop(black_box(work()));
+    started.elapsed().as_secs_f64()
 }
 
 /// In a process of its own, whose peak memory is then this input's.
@@ -115,13 +119,14 @@ fn measure(extreme: &extremes::Extreme) -> bool {
     reason == extreme.reason && seconds <= MAX_SECONDS && megabytes <= MAX_MEGABYTES
 }
 
-/// Memory is as Linux reports it.
+/// Processor time and peak memory, as Linux reports them for the whole process.
 fn judge_alone() {
     let mut sql = String::new();
     std::io::stdin().read_to_string(&mut sql).unwrap();
-    let started = Instant::now();
     let reason = judge(Dialect::Postgres, &sql).verdict.reason;
-    let seconds = started.elapsed().as_secs_f64();
+    let stat = fs::read_to_string("/proc/self/stat").unwrap();
+    let user_and_system = stat.rsplit(')').next().unwrap().split_whitespace().skip(11).take(2);
+    let seconds = user_and_system.map(|ticks| ticks.parse::<f64>().unwrap()).sum::<f64>() / 100.0;
     let status = fs::read_to_string("/proc/self/status").unwrap();
     let peak = status.split_whitespace().skip_while(|&word| word != "VmHWM:").nth(1).unwrap();
     let megabytes = peak.parse::<f64>().unwrap() * 1024.0 / 1e6;

@@ -15,7 +15,7 @@ use sluice_proof::{Name, Reach, judge};
 use sluice_types::Error;
 
 /// What the engine looked for, by its error, that the proof did not see in the statement.
-fn unseen<'e>(error: &'e Error, reach: &Reach) -> Option<&'e str> {
+fn unseen<'e>(sql: &str, error: &'e Error, reach: &Reach) -> Option<&'e str> {
     let text = error.message.as_str();
     let named = |name: &Name| text.to_lowercase().contains(&name.object().to_lowercase());
     let says = |words: &[&str]| words.iter().all(|word| text.to_lowercase().contains(word));
@@ -25,8 +25,13 @@ fn unseen<'e>(error: &'e Error, reach: &Reach) -> Option<&'e str> {
     let table = says(&["relation \"", "does not exist"])
         || says(&["table '", "doesn't exist"])
         || says(&["no such table: missing"]);
+    // These show a definition and run nothing of it.
+    let describes = ["SHOW", "DESC", "EXPLAIN"].iter().any(|verb| sql.starts_with(verb))
+        && reach.relations.is_empty()
+        && !reach.explains_write
+        && !sql.to_lowercase().contains("select");
     let missed = (function && !implied && !reach.functions.iter().any(|call| named(&call.name)))
-        || (table && says(&["missing"]) && !reach.relations.iter().any(named))
+        || (table && !describes && says(&["missing"]) && !reach.relations.iter().any(named))
         || says(&["multiple commands"])
         || says(&["one statement"]);
     missed.then_some(text)
@@ -38,7 +43,7 @@ async fn observe(lab: &mut Lab, sql: &str, reach: &Reach) -> Result<bool, String
     if let Some(change) = lab.change().await {
         return Err(change);
     }
-    match outcome.as_ref().err().and_then(|error| unseen(error, reach)) {
+    match outcome.as_ref().err().and_then(|error| unseen(sql, error, reach)) {
         Some(text) => Err(text.to_owned()),
         None => Ok(outcome.is_ok()),
     }
