@@ -159,17 +159,20 @@ impl Catalog<'_> {
     }
 
     async fn survey(&mut self, schema: &str) -> Result<Object> {
+        // The third column is a routine's type or a table's engine.
+        let link = |[schema, name, kind]: [String; 3]| {
+            let space = match kind.as_str() {
+                "FUNCTION" => Space::Function,
+                "PROCEDURE" => Space::Procedure,
+                engine if is_local(engine) => return None,
+                _ => Space::Relation,
+            };
+            Some(Wanted::new(space, Within::Schema(schema), name))
+        };
         let mut links = Vec::new();
-        let lists = [
-            (Space::Relation, include_str!("facts/survey.sql")),
-            (Space::Function, include_str!("facts/survey_functions.sql")),
-        ];
-        for (space, sql) in lists {
+        for sql in [include_str!("facts/survey.sql"), include_str!("facts/survey_routines.sql")] {
             let rows: Vec<Row> = self.conn.exec(sql, (schema,)).await.map_err(failure::running)?;
-            let unproven = rows.into_iter().map(cells).filter(|[_, _, engine]| !is_local(engine));
-            links.extend(
-                unproven.map(|[schema, name, _]| Wanted::new(space, Within::Schema(schema), name)),
-            );
+            links.extend(rows.into_iter().map(cells).filter_map(link));
         }
         Ok(Object { links, ..Object::default() })
     }

@@ -20,6 +20,8 @@ pub(super) type Answers = BTreeMap<Wanted, String>;
 
 const MOST_REMEMBERED: usize = 5_000;
 const ATTEMPTS: usize = 3;
+/// Printing a view locks all that it reads, and the whole server shares one table of locks.
+const NAMES_AT_ONCE: usize = 100;
 
 /// The answers that a proof rests on and that may no longer be true.
 #[derive(Default)]
@@ -33,7 +35,12 @@ impl Backend {
     /// Satisfies the examiner from the catalog as it is now.
     pub(super) async fn answer(&mut self, examiner: &mut dyn Examiner) -> Result<()> {
         while let Some(lookup) = examiner.wants() {
-            let facts = parse(&self.look_up(lookup).await?)?;
+            let mut facts = Facts::new();
+            for batch in Vec::from_iter(lookup.iter().cloned()).chunks(NAMES_AT_ONCE) {
+                self.wire.command("SAVEPOINT sluice_facts")?;
+                facts.extend(parse(&self.look_up(&batch.iter().cloned().collect()).await?)?);
+                self.wire.command("ROLLBACK TO sluice_facts")?;
+            }
             examiner.learn(facts)?;
         }
         Ok(())

@@ -162,8 +162,11 @@ impl Search<'_> {
 
     async fn survey(&mut self) -> Result<Object> {
         let link = |row: &Row| {
-            let is_relation = matches!(row.text(2).trim(), "V" | "U" | "ET" | "SN");
-            let space = if is_relation { Space::Relation } else { Space::Function };
+            let space = match row.text(2).trim() {
+                "V" | "U" | "ET" | "SN" => Space::Relation,
+                "P" | "PC" => Space::Procedure,
+                _ => Space::Function,
+            };
             Wanted::new(space, Within::Schema(row.text(0)), row.text(1))
         };
         let rows = self.rows(include_str!("facts/survey.sql"), &[]).await?;

@@ -1,4 +1,5 @@
 use sluice_testkit::{Flavor, Mysql};
+use sluice_types::RunOutcome;
 
 use crate::subject::Subject;
 
@@ -48,6 +49,15 @@ async fn follows_views_and_functions(flavor: Flavor) {
     let ranking = subject.gate.readiness(&subject.place).await.unwrap();
     assert_eq!((&ranking[0].doubt.name, ranking[0].views.len()), (&format!("{database}.ring"), 3));
     assert_eq!(run("SELECT count(*) FROM bell"), "0");
+
+    let census = ranking.iter().find(|it| it.doubt.name.ends_with(".census")).unwrap();
+    let (gate, place) = (&subject.gate, &subject.place);
+    subject.set(|rules| rules.production = true);
+    for trusted in [false, true] {
+        gate.set_trusted(&place.connection, std::slice::from_ref(&census.doubt), trusted).unwrap();
+        let outcome = gate.run_console(place, "tab", "CALL census()").await.unwrap();
+        assert_eq!(matches!(outcome, RunOutcome::Ran { .. }), trusted);
+    }
 
     subject.trust_all_in("SELECT by_quoting(), by_label()").await;
     assert!(subject.doubts("SELECT by_label()").await.is_empty());

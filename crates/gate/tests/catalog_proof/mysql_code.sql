@@ -27,6 +27,7 @@ BEGIN
   ELSE RETURN IF(total, 'small', 'none');
   END IF;
 END//
+CREATE PROCEDURE census() SELECT count(*) FROM animal//
 SET sql_mode = 'NO_BACKSLASH_ESCAPES'//
 CREATE FUNCTION by_quoting() RETURNS text RETURN concat('\', ring(1), '\')//
 SET sql_mode = DEFAULT//

@@ -1,6 +1,7 @@
 //! Trust, its lapse, and the ranking of what is worth trusting.
 
 use sluice_gate::{Gate, Presence};
+use sluice_testkit::Postgres;
 use sluice_types::{Code, RunOutcome};
 
 use crate::subject::{Subject, Zoo};
@@ -126,4 +127,21 @@ async fn a_trusted_procedure_runs_unasked_on_the_persons_console_and_nowhere_els
     zoo.sql("CREATE OR REPLACE PROCEDURE feed(n int) LANGUAGE sql AS 'DELETE FROM animal'");
     assert!(asks("CALL feed(1)").await);
     assert_eq!(weight(), "211");
+}
+
+#[tokio::test]
+async fn readiness_does_not_fill_the_servers_table_of_locks() {
+    let Some(server) = Postgres::start() else { return };
+    server.psql("postgres", "ALTER SYSTEM SET max_locks_per_transaction = 10");
+    server.restart();
+    let script = "CREATE FUNCTION grade() RETURNS int LANGUAGE plpgsql AS 'BEGIN RETURN 1; END';
+        SELECT format('CREATE TABLE t%s (); CREATE TABLE u%1$s ();
+                       CREATE VIEW v%1$s AS SELECT grade() FROM t%1$s, u%1$s', n)
+        FROM generate_series(1, 2000) n \\gexec";
+    server.psql("postgres", script);
+    let at_once = "SELECT count(definition) FROM pg_views";
+    assert!(server.try_psql("postgres", at_once).unwrap_err().contains("out of shared memory"));
+
+    let subject = Subject::at(&server.url("postgres"));
+    assert_eq!(subject.gate.readiness(&subject.place).await.unwrap()[0].views.len(), 2000);
 }
