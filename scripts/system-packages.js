@@ -27,6 +27,8 @@ const TO_TEST = [
     packages: ["webkit2gtk-driver", "webkitgtk6.0", "webkitgtk-6.0"],
   },
   { has: program("xdotool"), packages: ["xdotool", "xdotool", "xdotool"] },
+  { has: program("xclip"), packages: ["xclip", "xclip", "xclip"] },
+  { has: program("xprop"), packages: ["x11-utils", "xprop", "xorg-xprop"] },
   { has: program("script"), packages: ["bsdutils", "util-linux-script", "util-linux"] },
   { has: program("sqlite3"), packages: ["sqlite3", "sqlite", "sqlite"] },
   { has: program("openssl"), packages: ["openssl", "openssl", "openssl"] },

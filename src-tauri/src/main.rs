@@ -5,12 +5,14 @@
 use std::sync::{Arc, Mutex, PoisonError};
 
 use serde_json::Value;
-use sluice_app::App;
+use sluice_app::{App, AppEvent};
 use sluice_types::{Code, Context, Result};
 use tauri::{
-    AppHandle, Emitter, Manager, RunEvent, State, Url, WebviewUrl, WebviewWindowBuilder,
-    async_runtime, webview::NewWindowResponse,
+    AppHandle, Emitter, Manager, RunEvent, State, Url, UserAttentionType, WebviewUrl,
+    WebviewWindowBuilder, WindowEvent, async_runtime, webview::NewWindowResponse,
 };
+
+const WINDOW: &str = "main";
 
 /// When the data folder does not open, every command gives the reason and the page shows it.
 struct Backend(Result<Arc<App>>);
@@ -26,7 +28,7 @@ fn is_own_page(url: &Url) -> bool {
 }
 
 fn open_window(shell: &AppHandle) -> tauri::Result<()> {
-    WebviewWindowBuilder::new(shell, "main", WebviewUrl::default())
+    WebviewWindowBuilder::new(shell, WINDOW, WebviewUrl::default())
         .title("Sluice")
         .inner_size(1360.0, 860.0)
         .min_inner_size(900.0, 560.0)
@@ -48,9 +50,22 @@ fn clipboard() -> impl Fn(String) -> Result<()> + Send + Sync {
     }
 }
 
+/// Flashes the taskbar entry or bounces the dock icon. It never takes the keyboard.
+fn ask_for_attention(shell: &AppHandle, wanted: bool) -> tauri::Result<()> {
+    let Some(window) = shell.get_webview_window(WINDOW) else { return Ok(()) };
+    shell.run_on_main_thread(move || {
+        let unseen = wanted && !window.is_focused().unwrap_or_default();
+        let _ = window.request_user_attention(unseen.then_some(UserAttentionType::Critical));
+    })
+}
+
 async fn forward_events(app: Arc<App>, shell: AppHandle) {
+    let asked = app.clone();
     app.forward_events(move |event| {
-        // Fails only while the window is closing.
+        // These fail only while the window is closing.
+        if matches!(event, AppEvent::Changed) {
+            let _ = ask_for_attention(&shell, asked.is_person_needed());
+        }
         let _ = shell.emit("sluice", event);
     })
     .await;
@@ -69,13 +84,20 @@ fn main() -> tauri::Result<()> {
         .plugin(tauri_plugin_dialog::init())
         .manage(Backend(opened))
         .invoke_handler(tauri::generate_handler![call])
+        .on_window_event(|window, event| {
+            // X11 leaves it to the program to withdraw its request.
+            if matches!(event, WindowEvent::Focused(true)) {
+                let _ = window.request_user_attention(None);
+            }
+        })
         .setup(|shell| {
+            open_window(shell.handle())?;
             if let Ok(app) = &shell.state::<Backend>().0 {
                 app.copy_with(clipboard());
                 async_runtime::spawn(forward_events(app.clone(), shell.handle().clone()));
             }
             async_runtime::spawn(exit_on_interrupt(shell.handle().clone()));
-            Ok(open_window(shell.handle())?)
+            Ok(())
         })
         .build(tauri::generate_context!())?;
 

@@ -33,19 +33,19 @@ function startGroup(program, args, env) {
 class Window extends Page {
   #groups = [];
   #port;
-  #display;
+  display;
 
   async open(env) {
     const screen = ["-screen", "0", "1600x1000x24", "-nolisten", "tcp", "-displayfd", "1"];
     const display = startGroup("Xvfb", screen, { PATH: process.env.PATH });
     this.#groups.push(display);
     const [, number] = await display.printed(/^(\d+)\n/);
-    this.#display = `:${number}`;
+    this.display = `:${number}`;
 
     this.#port = await freePort();
     const driver = startGroup("WebKitWebDriver", [`--port=${this.#port}`, "--host=127.0.0.1"], {
       ...env,
-      DISPLAY: this.#display,
+      DISPLAY: this.display,
       TAURI_WEBVIEW_AUTOMATION: "true",
       // With no bus there is no keychain, and no daemon is started that would outlive the test.
       DBUS_SESSION_BUS_ADDRESS: `unix:path=${join(env.HOME, "no-bus")}`,
@@ -71,23 +71,23 @@ class Window extends Page {
     await this.find(".app");
   }
 
-  async #xdotool(...args) {
-    const env = { PATH: process.env.PATH, DISPLAY: this.#display };
+  async xdotool(...args) {
+    const env = { PATH: process.env.PATH, DISPLAY: this.display };
     return (await promisify(execFile)("xdotool", args, { env })).stdout.trim();
   }
 
   /** Answers the system's own file dialog, which WebDriver cannot reach. */
   async pickFile(title, path) {
-    const look = () => this.#xdotool("search", "--onlyvisible", "--name", title).catch(() => "");
+    const look = () => this.xdotool("search", "--onlyvisible", "--name", title).catch(() => "");
     const dialog = await until(look);
-    await this.#xdotool("windowfocus", "--sync", dialog, "key", "ctrl+l", "ctrl+a", "type", path);
+    await this.xdotool("windowfocus", "--sync", dialog, "key", "ctrl+l", "ctrl+a", "type", path);
     // The dialog takes Enter only once it has read the folder.
     await until(async () => {
-      await this.#xdotool("key", "Return");
+      await this.xdotool("key", "Return");
       await pause(500);
       return !(await look());
     });
-    await this.#xdotool("search", "--onlyvisible", "--name", "^Sluice$", "windowfocus", "--sync");
+    await this.xdotool("search", "--onlyvisible", "--name", "^Sluice$", "windowfocus", "--sync");
   }
 
   /** Ends the program and starts it again on the same data folder. */

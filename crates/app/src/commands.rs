@@ -3,9 +3,9 @@
 use std::collections::BTreeMap;
 
 use sluice_types::{
-    Address, CatalogObject, Client, Connection, ConnectionDraft, Conversation, Description, Judged,
-    LogCheck, LogRecord, Place, Policy, Proposal, Provider, ProviderStatus, Ran, RunOutcome,
-    Server, Settings, Sharing, Target,
+    Address, CatalogObject, Client, ClientGrant, Connection, ConnectionDraft, Conversation,
+    Description, Grant, Judged, LogCheck, LogRecord, Marking, Place, Policy, Proposal, Provider,
+    ProviderStatus, Ran, RunOutcome, SensitiveColumn, Server, Settings, Sharing, Target,
     facts::{Doubt, Unready},
 };
 
@@ -34,6 +34,9 @@ commands! {
     edit_connection(id: String, draft: ConnectionDraft, pasted: Option<String>) -> Connection;
     set_policy(id: String, policy: Policy) -> ();
     set_sharing(id: String, sharing: Sharing) -> ();
+    /// Every column of a database, with its mark and what its name suggests.
+    sensitive_suggestions(place: Place) -> Marking;
+    set_sensitive(id: String, columns: Vec<SensitiveColumn>, sensitive: bool) -> ();
     remove_connection(id: String) -> ();
     /// Writes every connection to one encrypted file, replacing it, and gives their number.
     export_connections(path: String, passphrase: String) -> usize;
@@ -94,6 +97,9 @@ commands! {
     share_once(conversation: String, entry: i64) -> ();
     stop(conversation: String) -> ();
 
+    /// With no `old` it adds, and with no `new` it revokes. It fails unless `old` is as saved.
+    replace_folder_grant(id: String, old: Option<Grant>, new: Option<Grant>) -> ();
+    replace_client_grant(id: String, old: Option<ClientGrant>, new: Option<ClientGrant>) -> ();
     /// Ask again on each `changed` event.
     bridge_status() -> BridgeStatus;
     /// To be shown: dots stand for the token. The HTTP form switches HTTP on.
@@ -105,6 +111,8 @@ commands! {
     test_bridge(form: ConfigForm, project: Option<String>) -> Vec<String>;
     /// The client must then be given its configuration again.
     rotate_token(client: Client) -> ();
+    /// On a free port, unless it is on already.
+    switch_http_on() -> ();
     /// `null` switches HTTP off.
     set_http_port(port: Option<u16>) -> ();
 

@@ -39,6 +39,13 @@ impl App {
             connections.map(|it| json!([**it, snapshot.trusted(&it.id)])).collect();
         let proposals = store.open_proposals()?.into_iter();
         let proposals: Vec<_> = proposals.map(|proposal| (proposal.id, proposal.status)).collect();
-        Ok(json!([snapshot.frozen, snapshot.settings, snapshot.tokens, connections, proposals]))
+        Ok(json!([
+            snapshot.frozen,
+            snapshot.settings,
+            snapshot.tokens,
+            snapshot.http_port,
+            connections,
+            proposals
+        ]))
     }
 }

@@ -1,12 +1,15 @@
 import { chat, proposal } from "./en/assistant";
+import { audit, bridge } from "./en/bridge";
 import { connection, form } from "./en/connections";
 import { exchange } from "./en/exchange";
-import { audit, common, frame, settings, status } from "./en/frame";
+import { common, frame, settings, status } from "./en/frame";
+import { masking } from "./en/masking";
 import { trust } from "./en/trust";
 import { editor, grid, results, schema, sql } from "./en/workbench";
 
 const english = {
   audit,
+  bridge,
   chat,
   common,
   connection,
@@ -15,6 +18,7 @@ const english = {
   form,
   frame,
   grid,
+  masking,
   proposal,
   results,
   schema,

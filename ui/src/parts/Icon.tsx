@@ -1,6 +1,7 @@
 const PATHS = {
   alert: "M8 2.2 14.3 13.3H1.7ZM8 6.5v3M8 11.4v.1",
   arrowUp: "M8 13V3M3.8 7.2 8 3l4.2 4.2",
+  bridge: "M5.7 2v3M10.3 2v3M3.8 5h8.4v2.3a4.2 4.2 0 0 1-8.4 0ZM8 11.5v2.8",
   chat: "M2.5 3h11v8H7.5l-3 2.5V11h-2Z",
   check: "m3 8.5 3.3 3.2L13 4.5",
   chevron: "m6 4 4 4-4 4",

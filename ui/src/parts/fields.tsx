@@ -129,20 +129,34 @@ export function Check({ label, hint, checked, onChange, group, className = "" }:
 }
 
 /** Radio buttons under a question. Not a fieldset, whose height WebKit gets wrong in a flex box. */
-export function Question({ text, children }: { text: string; children: ReactNode }) {
+export function Question({
+  text,
+  hint,
+  children,
+}: {
+  text: string;
+  hint?: string;
+  children: ReactNode;
+}) {
   const id = useId();
   return (
     <div className="field question" role="radiogroup" aria-labelledby={id}>
       <span id={id}>{text}</span>
       <div className="fields">{children}</div>
+      {hint && <div className="hint">{hint}</div>}
     </div>
   );
 }
 
 /** A part of a form that stays out of the way until it is wanted. */
-export function Fold(props: { title: string; summary?: string; children: ReactNode }) {
+export function Fold(props: {
+  title: string;
+  summary?: string;
+  open?: boolean;
+  children: ReactNode;
+}) {
   return (
-    <details className="fold">
+    <details className="fold" open={props.open}>
       <summary>
         <Icon name="chevron" />
         <span>{props.title}</span>

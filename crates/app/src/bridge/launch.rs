@@ -29,7 +29,6 @@ pub fn program_beside(name: &str) -> Result<PathBuf> {
 }
 
 impl Launch {
-    /// Chooses and remembers a port, the first time that HTTP is asked for.
     pub(super) async fn prepare(gate: &Gate, form: ConfigForm, token: String) -> Result<Self> {
         if form.client == Client::ClaudeDesktop && (form.http || form.wsl) {
             return Err(Error::new(
@@ -49,15 +48,17 @@ impl Launch {
                 environment,
             });
         }
-        let port = match gate.store().snapshot()?.http_port {
-            Some(port) => port,
-            None => sluice_tools::listen(None)
-                .await?
-                .local_addr()
-                .context(Code::Internal, "Cannot learn the port")?
-                .port(),
-        };
-        gate.set_http_port(Some(port))?;
-        Ok(Self::Http { port, token })
+        Ok(Self::Http { port: remembered_port(gate).await?, token })
     }
+}
+
+/// Chooses and remembers a free one, the first time that HTTP is asked for.
+pub(super) async fn remembered_port(gate: &Gate) -> Result<u16> {
+    if let Some(port) = gate.store().snapshot()?.http_port {
+        return Ok(port);
+    }
+    let free = sluice_tools::listen(None).await?.local_addr();
+    let port = free.context(Code::Internal, "Cannot learn the port")?.port();
+    gate.set_http_port(Some(port))?;
+    Ok(port)
 }

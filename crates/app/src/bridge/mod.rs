@@ -1,6 +1,7 @@
 //! Setting up outside agents, and serving them over HTTP while the window is open.
 
 mod config;
+mod grants;
 mod http;
 mod launch;
 mod probe;
@@ -11,7 +12,7 @@ pub use launch::{Launch, TOKEN_VARIABLE, program_beside};
 pub use probe::probe;
 use serde::Serialize;
 use sluice_gate::Gate;
-use sluice_types::{Client, Code, Error, Holder, Result};
+use sluice_types::{Caller, Client, Code, Error, Holder, Result};
 use ts_rs::TS;
 
 use crate::App;
@@ -34,6 +35,12 @@ pub async fn config_with_token(gate: &Gate, form: ConfigForm) -> Result<ClientCo
 }
 
 impl App {
+    /// Whether the assistant or an outside agent waits for the person's answer.
+    pub fn is_person_needed(&self) -> bool {
+        let waiting = self.gate.waiting_proposals().unwrap_or_default();
+        waiting.iter().any(|proposal| proposal.caller != Caller::Person)
+    }
+
     pub(crate) async fn bridge_status(&self) -> Result<BridgeStatus> {
         let http_problem = self.serve_http().await.err().map(|error| error.message);
         let snapshot = self.gate.store().snapshot()?;
@@ -71,6 +78,10 @@ impl App {
 
     pub(crate) async fn rotate_token(&self, client: Client) -> Result<()> {
         self.gate.rotate_token(&Holder::Client(client))
+    }
+
+    pub(crate) async fn switch_http_on(&self) -> Result<()> {
+        launch::remembered_port(&self.gate).await.map(drop)
     }
 
     pub(crate) async fn set_http_port(&self, port: Option<u16>) -> Result<()> {

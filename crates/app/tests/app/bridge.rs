@@ -61,3 +61,24 @@ async fn the_window_serves_http_again_after_a_restart_and_never_hands_the_page_a
     app.call("set_http_port", json!({ "port": taken.local_addr().unwrap().port() })).await.unwrap();
     assert!(app.call("test_bridge", form).await.unwrap_err().message.contains("Cannot listen"));
 }
+
+#[tokio::test]
+async fn a_page_that_is_out_of_date_brings_back_no_grant() {
+    let home = TempDir::new().unwrap();
+    let app = App::open(home.path()).unwrap();
+    let shop = async || app.call("overview", json!({})).await.unwrap()["connections"][0].clone();
+    let id = shop().await["id"].clone();
+    let replace = async |old: &Value, new: &Value| {
+        app.call("replace_folder_grant", json!({ "id": id, "old": old, "new": new })).await
+    };
+    let folder = sluice_gate::canonical_folder(home.path()).unwrap();
+    let grant = |folder, access| json!({ "folder": folder, "access": access, "sharing": "none" });
+    let (reading, writing) = (grant(folder.as_str(), "ro"), grant(folder.as_str(), "rw"));
+
+    assert!(replace(&Value::Null, &grant(".", "ro")).await.unwrap_err().message.contains("full"));
+    replace(&Value::Null, &reading).await.unwrap();
+    assert_eq!(shop().await["grants"], json!([reading]));
+    replace(&reading, &Value::Null).await.unwrap();
+    assert!(replace(&reading, &writing).await.unwrap_err().message.contains("changed elsewhere"));
+    assert_eq!(shop().await["grants"], json!([]));
+}

@@ -2,43 +2,20 @@ import "./audit.css";
 
 import { useMemo, useState } from "react";
 import { call } from "../../api/backend";
-import type { LogCheck, LogRecord, ResultSet } from "../../api/bindings";
+import type { LogCheck, LogRecord } from "../../api/bindings";
 import { useAction } from "../../api/useAction";
-import { useCall } from "../../api/useCall";
 import { t } from "../../messages";
-import { Button, CopyButton, IconButton } from "../../parts/Button";
+import { Button, CopyButton } from "../../parts/Button";
 import { FilterInput } from "../../parts/fields";
 import { Modal } from "../../parts/Modal";
 import { Busy, Empty, FailureNotice, Notice } from "../../parts/Notice";
-import { changes, useOverview } from "../../state/overview";
-import { useStore } from "../../state/store";
+import { useOverview } from "../../state/overview";
 import { closeDialog } from "../frame/dialogs";
-import { Grid } from "../grid/Grid";
+import { RecordList } from "./RecordList";
+import { RecordView } from "./RecordView";
+import { matching, useLog } from "./records";
 
 const FIRST_PAGE = 1000;
-
-function cellsOf({ time, caller, connection, event, sql, detail }: LogRecord): string[] {
-  const details = Object.entries(detail ?? {}).map(
-    ([name, value]) => `${name}=${typeof value === "string" ? value : JSON.stringify(value)}`,
-  );
-  const second = time.slice(0, 19).replace("T", " ");
-  return [second, caller, connection ?? "", event, sql ?? "", details.join(" ")];
-}
-
-/** Newest first, with only the records that have every word of the filter. */
-function tableOf(records: LogRecord[], filter: string): ResultSet {
-  const words = filter.toLowerCase().split(/\s+/);
-  const rows = records.map(cellsOf).filter((cells) => {
-    const text = cells.join(" ").toLowerCase();
-    return words.every((word) => text.includes(word));
-  });
-  return {
-    columns: Object.values(t.audit.columns).map((name) => ({ name, type_name: "", kind: "text" })),
-    rows: rows.reverse(),
-    truncated: false,
-    affected: null,
-  };
-}
 
 function CheckNotice({ records, head, broken }: LogCheck) {
   return (
@@ -54,9 +31,10 @@ export function AuditDialog() {
   const [count, setCount] = useState(FIRST_PAGE);
   const [filter, setFilter] = useState("");
   const [check, setCheck] = useState<LogCheck>();
+  const [opened, open] = useState<LogRecord>();
   const verifying = useAction();
-  const log = useCall("audit_tail", { count }, { version: useStore(changes) });
-  const table = useMemo(() => tableOf(log.value ?? [], filter), [log.value, filter]);
+  const log = useLog(count);
+  const records = useMemo(() => matching(log.value ?? [], filter), [log.value, filter]);
 
   function verify() {
     setCheck(undefined);
@@ -64,11 +42,15 @@ export function AuditDialog() {
   }
 
   return (
-    <Modal title={t.audit.title} className="audit" onClose={closeDialog}>
+    <Modal
+      title={t.audit.title}
+      className="audit"
+      aside={log.value && <span className="tag good">{t.audit.live}</span>}
+      onClose={closeDialog}
+    >
       <div className="audit-tools stack">
         <div className="row">
           <FilterInput data-autofocus label={t.audit.filter} value={filter} onChange={setFilter} />
-          <IconButton icon="refresh" label={t.common.refresh} onClick={log.reload} />
           <Button icon="shield" disabled={verifying.busy} onClick={verify}>
             {t.audit.verify}
           </Button>
@@ -77,11 +59,12 @@ export function AuditDialog() {
         <FailureNotice failure={verifying.failure ?? log.failure} />
       </div>
       <div className="audit-records">
-        {table.rows.length > 0 && <Grid result={table} />}
-        {table.rows.length === 0 && log.value && (
+        {records.length > 0 && <RecordList records={records} opened={opened} onOpen={open} />}
+        {records.length === 0 && log.value && (
           <Empty icon="log" title={filter ? t.common.noMatch : t.audit.empty} />
         )}
         {!log.value && log.loading && <Busy>{t.common.loading}</Busy>}
+        {opened && <RecordView key={opened.hash} record={opened} onClose={() => open(undefined)} />}
       </div>
       <footer>
         <span className="hint">{t.audit.folder}</span>
@@ -89,7 +72,10 @@ export function AuditDialog() {
         <CopyButton label={t.audit.copyFolder} what={folder} />
         <span className="grow" />
         {log.value?.length === count && (
-          <Button onClick={() => setCount(count * 4)}>{t.audit.older}</Button>
+          <>
+            <span className="hint fixed">{t.audit.newest(count)}</span>
+            <Button onClick={() => setCount(count * 4)}>{t.audit.older}</Button>
+          </>
         )}
       </footer>
     </Modal>

@@ -1,17 +1,8 @@
 import type { Grant, Rules } from "../../api/bindings";
 import { t } from "../../messages";
 import { Button, IconButton } from "../../parts/Button";
-import {
-  BrowseButton,
-  Check,
-  Field,
-  Fold,
-  Input,
-  Question,
-  Select,
-  SelectField,
-  TextField,
-} from "../../parts/fields";
+import { Check, Field, Fold, Question, SelectField, TextField } from "../../parts/fields";
+import { GrantFolder, GrantTerms, NEW_GRANT } from "../bridge/GrantFields";
 
 type Props = {
   rules: Rules;
@@ -50,13 +41,12 @@ export function RulesFields({ rules, notes, onRules, onNotes }: Props) {
           onChange={() => edit({ production: true })}
         />
       </Question>
-      <Question text={t.form.share}>
-        {(["none", "all"] as const).map((sharing) => (
+      <Question text={t.form.share} hint={t.status.sharingHints[rules.sharing]}>
+        {(["none", "masked", "all"] as const).map((sharing) => (
           <Check
             key={sharing}
             group="sharing"
             label={t.form.shares[sharing]}
-            hint={t.status.sharingHints[sharing]}
             checked={rules.sharing === sharing}
             onChange={() => edit({ sharing })}
           />
@@ -107,47 +97,23 @@ function Grants({ grants, onChange }: { grants: Grant[]; onChange: (grants: Gran
     <>
       <p className="hint">{t.form.grantsHint}</p>
       {grants.map((grant, index) => {
-        const edit = (part: Partial<Grant>) => onChange(grants.with(index, { ...grant, ...part }));
+        const edit = (changed: Grant) => onChange(grants.with(index, changed));
         return (
           // biome-ignore lint/suspicious/noArrayIndexKey: every part of a grant can be edited.
           <div className="grant" key={index}>
-            <div className="row">
-              <Input
-                required
-                aria-label={t.form.folder}
-                placeholder={t.form.folder}
-                value={grant.folder}
-                onChange={(folder) => edit({ folder })}
-              />
-              <BrowseButton folder onPick={(folder) => edit({ folder })} />
-            </div>
-            <div className="row">
-              <Select
-                aria-label={t.form.access}
-                value={grant.access}
-                options={t.form.accesses}
-                onChange={(access) => edit({ access })}
-              />
-              <Select
-                aria-label={t.status.sharing}
-                value={grant.sharing}
-                options={t.form.shares}
-                onChange={(sharing) => edit({ sharing })}
-              />
+            <GrantFolder grant={grant} onChange={edit} />
+            <GrantTerms grant={grant} onChange={edit}>
               <IconButton
                 icon="trash"
                 label={t.form.removeGrant}
                 onClick={() => onChange(grants.toSpliced(index, 1))}
               />
-            </div>
+            </GrantTerms>
           </div>
         );
       })}
       <div>
-        <Button
-          icon="plus"
-          onClick={() => onChange([...grants, { folder: "", access: "ro", sharing: "none" }])}
-        >
+        <Button icon="plus" onClick={() => onChange([...grants, NEW_GRANT])}>
           {t.form.addGrant}
         </Button>
       </div>

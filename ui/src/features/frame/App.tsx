@@ -12,12 +12,14 @@ import { problem } from "../../state/problem";
 import { useRemembered } from "../../state/remembered";
 import { useStore } from "../../state/store";
 import { AuditDialog } from "../audit/AuditDialog";
+import { BridgeDialog } from "../bridge/BridgeDialog";
 import { Chat } from "../chat/Chat";
 import { ConnectionDialog } from "../connections/ConnectionDialog";
 import { ConnectionList } from "../connections/ConnectionList";
 import { Console } from "../console/Console";
 import { ExportDialog } from "../exchange/ExportDialog";
 import { ImportDialog } from "../exchange/ImportDialog";
+import { SensitiveDialog } from "../masking/SensitiveDialog";
 import { Confirmations } from "../proposals/Confirmations";
 import { RoutineDialog } from "../schema/RoutineDialog";
 import { SchemaPanel } from "../schema/SchemaPanel";
@@ -133,10 +135,14 @@ function OpenDialog() {
       return <SettingsDialog />;
     case "audit":
       return <AuditDialog />;
+    case "bridge":
+      return <BridgeDialog />;
     case "readiness":
       return <ReadinessDialog />;
     case "routine":
       return <RoutineDialog object={open.object} />;
+    case "sensitive":
+      return <SensitiveDialog />;
     case "trust":
       return <TrustDialog place={open.place} doubts={open.doubts} />;
     case "import":

@@ -59,6 +59,14 @@ export function Toolbar() {
       )}
       <Button
         look="quiet"
+        icon="bridge"
+        title={t.bridge.purpose}
+        onClick={() => openDialog({ kind: "bridge" })}
+      >
+        {t.bridge.title}
+      </Button>
+      <Button
+        look="quiet"
         title={keysOf("log")}
         icon="log"
         onClick={() => openDialog({ kind: "audit" })}

@@ -1,4 +1,4 @@
-import type { Status } from "../../api/bindings";
+import type { Given, Status } from "../../api/bindings";
 import { count } from "./words";
 
 export const chat = {
@@ -32,13 +32,16 @@ export const chat = {
     query: "Query",
     explain_query: "Explained a query",
     diagnose: "Diagnosed",
+    run_script: "Ran a script",
     propose_write: "Proposed a change",
     proposal_status: "Checked a proposal",
   } as Record<string, string>,
   held: "Held",
   runOnce: "Run once…",
-  given: (rows: number, values: boolean) =>
-    `${count(rows, "row")}, values ${values ? "shared" : "withheld"}`,
+  given: ({ rows, values, masked }: Given) => {
+    const except = masked.length > 0 ? `, except ${masked.join(", ")}` : "";
+    return `${count(rows, "row")}, values ${values ? `shared${except}` : "withheld"}`;
+  },
   givenHint: "What the model was given",
   shareOnce: "Share this result once",
   shared: "You shared a result with the model for one turn.",
@@ -63,7 +66,8 @@ export const proposal = {
   askedBy: "Asked by",
   person: "You",
   assistant: "The assistant",
-  agent: (client: string, project: string) => `${client}, an outside agent in ${project}`,
+  agent: (client: string, project: string) =>
+    `${client}, an outside agent ${project ? `in ${project}` : "with no folder"}`,
   reason: "Reason",
   unverified: "In their own words, not verified.",
   position: (position: number, all: number) => `${position} of ${all}`,

@@ -90,7 +90,11 @@ export const form = {
   production: "Yes, production",
   productionHint: "Shown in red. Each write needs a tick.",
   share: "What may the assistant see?",
-  shares: { none: "Structure only", all: "Row values too" } satisfies Record<Sharing, string>,
+  shares: {
+    none: "Structure only",
+    masked: "Masked values",
+    all: "Row values too",
+  } satisfies Record<Sharing, string>,
   more: "Policy, limits and notes",
   readOnly: "Read-only, for me too",
   readOnlyHint: "No write runs on this connection, whoever asks.",

@@ -63,9 +63,14 @@ export const status = {
     "confirm-writes": "Proven reads run. Everything else waits for you.",
   } satisfies Record<Policy, string>,
   sharing: "Sharing",
-  sharings: { none: "Values withheld", all: "Values shared" } satisfies Record<Sharing, string>,
+  sharings: {
+    none: "Values withheld",
+    masked: "Values masked",
+    all: "Values shared",
+  } satisfies Record<Sharing, string>,
   sharingHints: {
     none: "The model gets names, types and row counts. Only you see rows.",
+    masked: "Rows are sent to the model's provider, without the columns you mark.",
     all: "Rows that the model reads are sent to its provider.",
   } satisfies Record<Sharing, string>,
   freeze: "Freeze",
@@ -81,25 +86,4 @@ export const settings = {
   pathHint: "Found automatically",
   logReads: "Log reads",
   logReadsHint: "Writes and changes to rules are always logged.",
-};
-
-export const audit = {
-  title: "Audit log",
-  filter: "Filter by caller, connection, event or SQL",
-  verify: "Verify",
-  intact: (records: number) => `The log is intact: ${count(records, "record")} verified.`,
-  head: (hash: string) => `Newest hash ${hash}`,
-  broken: (file: string, line: number) => `The log is broken at ${file}, line ${line}.`,
-  empty: "Nothing has been logged yet.",
-  older: "Show older records",
-  folder: "Folder",
-  copyFolder: "Copy the folder's path",
-  columns: {
-    time: "Time (UTC)",
-    caller: "Caller",
-    connection: "Connection",
-    event: "Event",
-    sql: "SQL",
-    detail: "Detail",
-  },
 };
