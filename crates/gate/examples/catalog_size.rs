@@ -59,7 +59,7 @@ async fn main() -> Result<(), Box<dyn std::error::Error>> {
     let [small, large] = [10, 10_000].map(|tables| database_of(&server, tables));
     let open = |database: &str| {
         let gate = Gate::open(&home.path().join(database), Presence::Person)?;
-        gate.with_unsaved(&server.url(database), Sharing::All, None)
+        gate.with_unsaved(&server.url(database), Sharing::All, Vec::new(), None)
     };
     let gates = [open(&small)?, open(&large)?];
     let mut writer = server.psql_command(&large).stdin(Stdio::piped()).spawn()?;

@@ -26,6 +26,21 @@ const RUNS_CODE: &[(&str, &str)] = &[
     ("SELECT a.mood FROM animal a", "public.mood"),
     ("SELECT (id).kind FROM animal", "public.kind"),
     ("SELECT n.kind FROM generate_series(1, 2) n", "public.kind"),
+    ("SELECT n.kind FROM ROWS FROM (abs(1)) n", "public.kind"),
+    ("SELECT n.kind FROM COALESCE(1) n", "public.kind"),
+    ("SELECT d.day_number FROM current_date d", "public.day_number"),
+    ("SELECT btrim(loudly => 'a')", "public.btrim"),
+    ("SELECT btrim(loudly := 'a')", "public.btrim"),
+    ("SELECT by_name()", "public.btrim"),
+    ("SELECT born::float(3) FROM animal", "cast from date to real"),
+    ("SELECT 1::setof tag", "domain public.tag"),
+    ("SELECT CAST(1 AS SETOF tag)", "domain public.tag"),
+    ("TABLE null_indexed", "echo"),
+    ("TABLE inline_indexed", "folded"),
+    ("TABLE default_indexed", "padded"),
+    ("TABLE domain_indexed", "domain public.folding"),
+    ("TABLE domain_filtered", "domain public.folding"),
+    ("TABLE measured", "folded"),
     ("SELECT kind <=> id FROM animal", "operator"),
     ("SELECT ('x' OPERATOR(public.<=>) id) FROM animal", "operator"),
     ("SELECT kind LIKE id FROM animal", "operator"),
@@ -69,6 +84,7 @@ const ONLY_READS: &[&str] = &[
     "SELECT calm_sum(id), int4pl(1, 2) FROM animal",
     "SELECT md5(kind), btrim(kind), pg_catalog.reverse(kind) FROM animal",
     "SELECT * FROM calm_reversed",
+    "SELECT make_interval(days => 1), concat(VARIADIC ARRAY['a']), calm_double(n => 1)",
     "SELECT a.kind, count(*) FROM animal a GROUP BY a.kind",
     "SELECT id::calm_positive, born::text FROM animal",
     "SELECT * FROM tagged ORDER BY tag DESC, tags LIMIT 5 OFFSET 0;",
@@ -90,6 +106,20 @@ async fn a_select_that_can_run_code_is_held_and_its_neighbours_are_not() {
     let harmless: Vec<_> = RUNS_CODE.iter().filter(|(sql, _)| !zoo.rings(sql)).collect();
     assert!(harmless.is_empty(), "these run no code: {harmless:#?}");
     assert!(!zoo.rings(&ONLY_READS.join(";")));
+}
+
+#[tokio::test]
+async fn an_advisory_lock_that_trusted_code_takes_ends_with_the_read() {
+    let script = "CREATE FUNCTION grab(n int) RETURNS int LANGUAGE plpgsql
+        AS 'BEGIN PERFORM pg_advisory_lock(n); RETURN 1 / n; END'";
+    let Some(zoo) = Zoo::with(script) else { return };
+    let subject = Subject::at(&zoo.url());
+    subject.trust_all_in("SELECT grab(1)").await;
+    for (n, failure) in [(1, None), (0, Some(sluice_types::Code::SqlFailed))] {
+        let outcome = subject.query(&format!("SELECT grab({n})")).await;
+        assert_eq!(outcome.err().map(|error| error.code), failure);
+        assert_eq!(zoo.sql(&format!("SELECT pg_try_advisory_lock({n})")).trim(), "t");
+    }
 }
 
 #[tokio::test]

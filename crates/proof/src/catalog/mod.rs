@@ -30,6 +30,12 @@ use self::{
     procedure::{called_procedure, starts_out_trusted},
     walk::Walk,
 };
+pub(crate) use self::{
+    source::queries,
+    standing::changes_path,
+    step::{Setting, Usage},
+    typing::takes,
+};
 use crate::{Judgement, Name, Reach};
 
 enum Start {

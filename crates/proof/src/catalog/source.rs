@@ -34,7 +34,7 @@ pub fn unreadable() -> String {
     "it is not in a form that Sluice can read.".to_owned()
 }
 
-fn queries(dialect: Dialect, form: Form, text: &str) -> Result<Vec<String>, String> {
+pub fn queries(dialect: Dialect, form: Form, text: &str) -> Result<Vec<String>, String> {
     let tokens = Tokens::new(dialect, text);
     if let Some(hold) = tokens.refusal.as_ref().or(tokens.flaw.as_ref()) {
         return Err(without_position(&hold.verdict(text).message));

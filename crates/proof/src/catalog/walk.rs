@@ -19,7 +19,7 @@ use super::{
     step::{Context, Setting, Step, Trail, Usage},
     typing::{Types, is_users, takes, takes_a_row},
 };
-use crate::{Name, Reach};
+use crate::{Name, Reach, builtins::listed};
 
 #[derive(Default)]
 pub struct Walk {
@@ -147,6 +147,8 @@ impl Walk {
             roams: step.context.roams || (known.dialect == Postgres && changes_path(object)),
         };
         for link in &object.links {
+            // Planning even a plain listing reads the checks of a domain that an index casts to.
+            self.only_lists &= link.space != Space::Type;
             self.follow(link.clone(), Usage::Certain, context, &trail);
         }
         for source in object.sources.iter().filter(|it| context.as_owner || !it.spares_login) {
@@ -209,8 +211,8 @@ fn fits(dialect: Dialect, usage: Usage, Object { typing, standing, .. }: &Object
     match (usage, standing) {
         // The catalog does not describe their parameters, since they pass in any case.
         (_, Standing::Builtin { immutable: true, .. }) => true,
-        (Usage::Call { arguments, .. }, _) if dialect == Postgres => {
-            !typing.shadowed && takes(typing, arguments)
+        (Usage::Call { arguments, builtin }, _) if dialect == Postgres => {
+            !(builtin && typing.shadowed) && takes(typing, arguments)
         }
         (Usage::Attribute { scalars }, _) => takes(typing, 1) && (scalars || takes_a_row(typing)),
         _ => true,
@@ -240,6 +242,14 @@ fn missing(
         _ => ("", ""),
     };
     match (wanted.space, usage) {
+        (Space::Function, Usage::Call { .. })
+            if dialect == Mysql && listed(Mysql, "no-space", &name.to_ascii_lowercase()) =>
+        {
+            Some(format!(
+                "{named}not a stored function that this login can see. For the built-in, remove \
+                 the space before the parenthesis, and any backticks"
+            ))
+        }
         (Space::Function, Usage::Call { .. } | Usage::Certain) => Some(format!(
             "{named}neither a built-in that is known only to read nor a function that this login \
              can see{routines}"

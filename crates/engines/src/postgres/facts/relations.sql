@@ -41,19 +41,35 @@ SELECT json_strip_nulls(json_build_object(
       UNION
       SELECT i.inhrelid
       FROM family, LATERAL (SELECT inhrelid FROM pg_inherits WHERE c.relhassubclass AND inhparent = family.id OFFSET 0) i)
-    SELECT json_agg(json_build_object('space', l.space, 'within', 'id', 'name', l.id::text) ORDER BY l.id)
+    SELECT json_agg(json_build_object('space', l.space, 'within', 'id', 'name', l.id::text) ORDER BY l.id, l.space)
     FROM family, LATERAL (
       SELECT 'relation', ftrelid FROM pg_foreign_table WHERE ftrelid = family.id AND ftrelid <> c.oid
       UNION ALL
-      -- The planner runs any call in these that has constant arguments. The pattern finds each call
-      -- but those with an argument that plainly comes from a column.
-      SELECT 'function', call[1]::oid
+      SELECT run.space, run.id
       FROM (
         SELECT concat(indexprs, indpred) FROM pg_index WHERE indrelid = family.id AND num_nonnulls(indexprs, indpred) > 0
         UNION ALL SELECT conbin::text FROM pg_constraint WHERE conrelid = family.id AND contype = 'c'
         UNION ALL SELECT partexprs::text FROM pg_partitioned_table WHERE partrelid = family.id
-      ) planned(tree),
-      regexp_matches(tree, 'funcid ([0-9]{5,}) [^{}]*:args (?![(]([{](FUNCEXPR|OPEXPR|RELABELTYPE|COERCEVIAIO)[^{}]*|[{]CONST[^{}]*[}] )*[{]VAR )', 'g') call
+        -- The column came with version 14.
+        UNION ALL SELECT to_jsonb(x) ->> 'stxexprs' FROM pg_statistic_ext x WHERE stxrelid = family.id
+      ) planned(tree), LATERAL (
+        -- The planner runs any call in these whose arguments fold to constants, as `a + NULL` does.
+        -- The pattern finds each call but those given a column: bare, or in one built-in call whose
+        -- other arguments are constants that are not NULL.
+        SELECT 'function', call[1]::oid
+        FROM regexp_matches(tree,
+          'funcid ([0-9]{5,}) [^{}]*:args (?![(]([{]CONST [^{}]*[}] )*([{](RELABELTYPE|COERCEVIAIO) :arg )?([{]VAR |'
+          '[{](FUNCEXPR :|OPEXPR :opno [0-9]+ :op)funcid [0-9]{1,4} [^{}]*:args [(]'
+          '([{]VAR [^{}]*[}]|[{]RELABELTYPE :arg [{]VAR [^{}]*[}][^{}]*[}])'
+          '( [{]CONST [^{}]*:constisnull false[^{}]*[}])*[)]))', 'g') call
+        UNION ALL
+        -- Whatever the arguments, it folds the calls in an SQL function's body and in defaults.
+        SELECT 'function', call[1]::oid FROM regexp_matches(tree, 'funcid ([0-9]{5,}) ', 'g') call
+        WHERE (SELECT prolang = 14 OR pronargdefaults > 0 FROM pg_proc WHERE oid = call[1]::oid)
+        UNION ALL
+        -- And those in the checks of a domain that is cast to.
+        SELECT 'type', target[1]::oid FROM regexp_matches(tree, ':resulttype ([0-9]{5,}) ', 'g') target
+      ) run(space, id)
     ) l(space, id)) END,
   'typing', json_build_object('id', c.reltype::int8, 'parts', ARRAY(
     SELECT DISTINCT atttypid::int8 FROM pg_attribute WHERE attrelid = c.oid AND attnum > 0 AND atttypid >= 16384))))
