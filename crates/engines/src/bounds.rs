@@ -2,6 +2,10 @@
 
 use std::{pin::pin, time::Duration};
 
+use futures_util::{
+    FutureExt,
+    future::{join, maybe_done},
+};
 use sluice_types::{Code, Error};
 use tokio::time::sleep;
 
@@ -37,9 +41,15 @@ impl Bounds {
         };
         let wind_down = async {
             loop {
-                let (_, ended) = tokio::join!(stop(), tokio::time::timeout(REPEAT, &mut work));
-                if let Ok(result) = ended {
-                    return result;
+                let mut stopping = pin!(maybe_done(stop().map(drop)));
+                // The work goes on all the while: in a tunnel, unread rows would hold up the stop.
+                tokio::select! {
+                    biased;
+                    _ = join(&mut stopping, sleep(REPEAT)) => {}
+                    result = &mut work => {
+                        stopping.await;
+                        return result;
+                    }
                 }
             }
         };

@@ -11,7 +11,7 @@ use std::{
     io,
 };
 
-use bytes::{BufMut, BytesMut};
+use bytes::{Buf, BufMut, BytesMut};
 use postgres_protocol::{
     IsNull,
     message::{backend::Message, frontend},
@@ -159,6 +159,7 @@ impl Wire {
         }
         let mut outcome = Ok(());
         while !self.owed.is_empty() {
+            self.skip_rows();
             match self.next(stage).await {
                 Err(lost) if lost.code == Code::LinkLost => return Err(lost),
                 Err(error) => outcome = outcome.and(Err(error)),
@@ -237,6 +238,18 @@ impl Wire {
             self.exchange().await?;
         }
         Ok(self.inbox[0])
+    }
+
+    /// Drops rows unparsed. After a stop, the buffers on the way may hold a million of them.
+    fn skip_rows(&mut self) {
+        let mut rest = &self.inbox[..];
+        while let [b'D', a, b, c, d, ..] = *rest
+            && let Some(after) = rest[1..].get(u32::from_be_bytes([a, b, c, d]) as usize..)
+        {
+            rest = after;
+        }
+        let skipped = self.inbox.len() - rest.len();
+        self.inbox.advance(skipped);
     }
 
     async fn exchange(&mut self) -> io::Result<()> {

@@ -17,6 +17,7 @@ use tokio::{
 struct Faults {
     cutting: AtomicBool,
     silent: AtomicBool,
+    slow_to_connect: AtomicBool,
 }
 
 pub struct Relay {
@@ -37,6 +38,9 @@ impl Relay {
         accepting.spawn(async move {
             let mut links = JoinSet::new();
             while let Ok((near, _)) = listener.accept().await {
+                if shared.slow_to_connect.load(Relaxed) {
+                    tokio::time::sleep(std::time::Duration::from_secs(2)).await;
+                }
                 let far = TcpStream::connect(server.clone()).await.unwrap();
                 links.spawn(carry(near, far, shared.clone()));
             }
@@ -47,6 +51,10 @@ impl Relay {
     /// The server gets the next request, and its answer is lost with the link.
     pub fn cut_at_next_answer(&self) {
         self.faults.cutting.store(true, Relaxed);
+    }
+
+    pub fn delay_new_links(&self) {
+        self.faults.slow_to_connect.store(true, Relaxed);
     }
 
     /// Links stay open, and no answer comes back.

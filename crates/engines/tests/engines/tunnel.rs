@@ -189,10 +189,22 @@ async fn a_tunnel_carries_megabytes_and_its_end_closes_the_session() {
 
     let text = "x".repeat(3_000_000);
     assert!(client.rows(&format!("SELECT '{text}'")).await == text);
-    assert!(client.capped("SELECT count(*), generate_series(1, 1e12)", 5).await.truncated);
     assert!(!client.is_closed());
     drop(relay);
     wait_until("the session to notice", || client.is_closed());
+}
+
+#[tokio::test(flavor = "multi_thread", worker_threads = 1)]
+async fn a_slow_cancel_gets_through_a_tunnel_full_of_rows() {
+    let Some(mut scene) = Scene::new() else { return };
+    let relay = Relay::before(&mut scene.target, "127.0.0.1").await.unwrap();
+    let mut client = Client::reach(&scene.target, &scene.secrets).await.unwrap();
+    relay.delay_new_links();
+    for width in [1, 10_000] {
+        let endless = format!("SELECT count(*), repeat('x', {width}), generate_series(1, 1e12)");
+        assert!(client.capped(&endless, 5).await.truncated);
+        assert_eq!(client.rows("SELECT 1").await, "1");
+    }
 }
 
 #[tokio::test]
