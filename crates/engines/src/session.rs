@@ -2,8 +2,8 @@ use std::{ops::ControlFlow, time::Duration};
 
 use async_trait::async_trait;
 use sluice_types::{
-    CatalogObject, Column, Description, Diagnostic, Plan, Result, ResultSet, SchemaMatch, Scope,
-    Server, Value, facts::Examiner,
+    CatalogObject, Column, Description, Diagnostic, Layout, Plan, Result, ResultSet, SchemaMatch,
+    Scope, Server, TableName, Value, facts::Examiner,
 };
 use tokio_util::sync::CancellationToken;
 
@@ -113,6 +113,11 @@ pub trait Session: Send {
     async fn objects(&mut self, filter: &ObjectFilter) -> Result<Vec<CatalogObject>>;
 
     async fn describe(&mut self, object: &CatalogObject) -> Result<Description>;
+
+    /// Of a table or view, for tracing values through it.
+    async fn layout(&mut self, table: &TableName) -> Result<Layout> {
+        crate::describing::layout(self, table).await
+    }
 
     /// At most `limit` objects whose name, comment, column names or column comments contain one
     /// of the lower-case `words`; those matched by their own name first. Partitions are left out.

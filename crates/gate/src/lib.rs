@@ -23,6 +23,7 @@ mod rights;
 mod statement;
 mod switches;
 mod tokens;
+mod trace;
 mod trust;
 mod turn;
 

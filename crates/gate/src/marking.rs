@@ -1,9 +1,11 @@
 //! Lists a database's columns for the person to mark, with suggestions from their names.
 
 use sluice_engines::ObjectFilter;
-use sluice_types::{MarkableColumn, Marking, Origin, Place, Result, SchemaMatch, SensitiveColumn};
+use sluice_types::{
+    MarkableColumn, Marking, Origin, Place, Result, SchemaMatch, Scope, SensitiveColumn,
+};
 
-use crate::{Gate, pass::on_reader};
+use crate::{Gate, Presence, pass::on_reader};
 
 const MOST_TABLES: usize = 5_000;
 
@@ -79,6 +81,16 @@ impl Gate {
             origins(table).zip(table.columns.iter().map(|it| &it.type_name)).map(line).collect()
         };
         Ok(Marking { columns: tables.iter().flat_map(markable).collect(), unmatched, truncated })
+    }
+
+    /// Of the connection of this name, in its own database. With no person here, none is checked.
+    pub async fn unmatched_marks(&self, name: &str) -> Result<Vec<SensitiveColumn>> {
+        let connection = self.connection_named(name)?;
+        if connection.rules.sensitive.is_empty() || self.presence != Presence::Person {
+            return Ok(Vec::new());
+        }
+        let place = Place { connection: connection.id, scope: Scope::default() };
+        Ok(self.sensitive_suggestions(&place).await?.unmatched)
     }
 
     /// Unmarking a column removes every mark that covers it, however that is spelt.

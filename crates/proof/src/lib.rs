@@ -8,6 +8,7 @@ mod hold;
 mod inspect;
 mod judge;
 mod lex;
+mod lineage;
 mod phrase;
 mod query;
 mod reach;
@@ -19,6 +20,7 @@ mod tokens;
 
 pub use catalog::{CatalogProof, Survey, fingerprint};
 pub use judge::{Judgement, judge};
+pub use lineage::{Subject, Tracer};
 pub use reach::{Call, Name, Reach};
 pub use redact::{without_literals, without_passwords};
 pub use shape::{Shape, TransactionControl};

@@ -142,6 +142,12 @@ pub struct Lineage {
     pub shaping: Sources,
 }
 
+impl Lineage {
+    pub fn unknown(why: impl Into<String>) -> Self {
+        Self { columns: Vec::new(), shaping: Sources::unknown(why) }
+    }
+}
+
 /// How much of one connection's row values a model has been shown. The default is nothing.
 #[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(default)]

@@ -2,8 +2,8 @@ use async_trait::async_trait;
 use futures_util::FutureExt;
 use mysql_async::{Conn, prelude::Queryable};
 use sluice_types::{
-    CatalogObject, Code, Description, Diagnostic, Error, Plan, Result, ResultSet, SchemaMatch,
-    Server, facts::Examiner,
+    CatalogObject, Code, Description, Diagnostic, Error, Layout, Plan, Result, ResultSet,
+    SchemaMatch, Server, TableName, facts::Examiner,
 };
 
 use super::{
@@ -338,6 +338,12 @@ impl Session for MysqlSession {
 
     async fn objects(&mut self, filter: &ObjectFilter) -> Result<Vec<CatalogObject>> {
         let found = catalog::objects(self.conn()?, filter).await;
+        self.noting(found)
+    }
+
+    async fn layout(&mut self, table: &TableName) -> Result<Layout> {
+        let flavor = self.flavor;
+        let found = catalog::layout(self.conn()?, flavor, table).await;
         self.noting(found)
     }
 

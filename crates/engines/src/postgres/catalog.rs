@@ -3,8 +3,8 @@
 use std::time::Duration;
 
 use sluice_types::{
-    CatalogObject, Description, Engine, ForeignKey, Index, KeyEnd, ObjectKind, Result, SchemaMatch,
-    TableColumn,
+    CatalogObject, Description, Engine, ForeignKey, Index, KeyEnd, Layout, LayoutColumn,
+    ObjectKind, Result, SchemaMatch, TableColumn, TableName,
 };
 
 use super::{
@@ -52,6 +52,24 @@ impl Postgres {
             columns: rows.iter().filter_map(|row| column(row, 6)).collect(),
         };
         Ok(rows.chunk_by(|a, b| object(a) == object(b)).map(matched).collect())
+    }
+
+    pub(super) async fn lay_out(&mut self, name: &TableName) -> Result<Layout> {
+        let params = [Some(name.schema.as_str()), Some(&name.table)];
+        let queries =
+            [include_str!("sql/layout_columns.sql"), include_str!("sql/layout_relatives.sql")];
+        let [columns, relatives] = self.ask(queries.map(|sql| Query::new(sql, &params))).await?;
+        let column = |row: &Row| LayoutColumn {
+            name: row.text(0),
+            hidden: false,
+            generated: row.optional(1),
+        };
+        let relative = |row: &Row| TableName { schema: row.text(0), table: row.text(1) };
+        Ok(Layout {
+            query: columns.first().and_then(|row| row.optional(2)),
+            columns: columns.iter().map(column).collect(),
+            relatives: relatives.iter().map(relative).collect(),
+        })
     }
 
     pub(super) async fn describe_routine(&mut self, object: &CatalogObject) -> Result<Description> {

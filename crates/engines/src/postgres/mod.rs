@@ -21,8 +21,8 @@ use std::collections::HashMap;
 use async_trait::async_trait;
 use postgres_protocol::Oid;
 use sluice_types::{
-    CatalogObject, Description, Diagnostic, Plan, Result, ResultSet, SchemaMatch, Server,
-    facts::Examiner,
+    CatalogObject, Description, Diagnostic, Layout, Plan, Result, ResultSet, SchemaMatch, Server,
+    TableName, facts::Examiner,
 };
 
 use self::{line::Line, setup::Setup, wire::Wire};
@@ -128,6 +128,10 @@ impl Session for Postgres {
 
     async fn objects(&mut self, filter: &ObjectFilter) -> Result<Vec<CatalogObject>> {
         self.list(filter).await
+    }
+
+    async fn layout(&mut self, table: &TableName) -> Result<Layout> {
+        self.lay_out(table).await
     }
 
     async fn describe(&mut self, object: &CatalogObject) -> Result<Description> {

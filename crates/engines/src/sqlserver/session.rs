@@ -1,7 +1,7 @@
 use async_trait::async_trait;
 use sluice_types::{
-    CatalogObject, Code, Description, Diagnostic, Error, Plan, Result, ResultSet, SchemaMatch,
-    Secrets, Server, Target, facts::Examiner,
+    CatalogObject, Code, Description, Diagnostic, Error, Layout, Plan, Result, ResultSet,
+    SchemaMatch, Secrets, Server, TableName, Target, facts::Examiner,
 };
 
 use super::{
@@ -289,6 +289,22 @@ impl Session for SqlServerSession {
 
     async fn objects(&mut self, filter: &ObjectFilter) -> Result<Vec<CatalogObject>> {
         self.line.call(async |client: &mut Client| catalog::objects(client, filter).await).await
+    }
+
+    /// Older servers have no hidden columns and no way to list them, so `*` itself is asked.
+    async fn layout(&mut self, table: &TableName) -> Result<Layout> {
+        let mut layout = crate::describing::layout(self, table).await?;
+        let name =
+            crate::qualified_name(sluice_types::Engine::SqlServer, &table.schema, &table.table);
+        let (sql, mut shown) = (format!("SELECT TOP 0 * FROM {name}"), crate::Collector::capped(0));
+        // A login may read a table through a view and not by itself.
+        if self.read(&sql, None, &Bounds::default(), &mut shown).await.is_ok() {
+            let shown = shown.into_first().columns;
+            for column in &mut layout.columns {
+                column.hidden = shown.iter().all(|it| it.name != column.name);
+            }
+        }
+        Ok(layout)
     }
 
     async fn describe(&mut self, object: &CatalogObject) -> Result<Description> {

@@ -23,6 +23,7 @@ impl Pass<'_> {
         if always_ask {
             self.prove(statement).await?;
         } else if let Some(result) = self.read_if_proven(statement, Cap::saved(max_rows)).await? {
+            let result = self.with_lineage(&statement.sql, result).await;
             return Ok(Finding::Rows { connection: self.place.connection.clone(), result });
         }
         let verdict = &statement.verdict;

@@ -208,6 +208,6 @@ impl Pass<'_> {
             session.read(&statement.sql, None, &self.bounds_for(cap), &mut gather).await
         })
         .await?;
-        Ok(gather.kept.into_first())
+        Ok(self.with_lineage(&statement.sql, gather.kept.into_first()).await)
     }
 }

@@ -27,6 +27,7 @@ use crate::{
 };
 use clauses::Clauses;
 use names::Names;
+pub use parts::holds_query;
 
 /// What a run of tokens is expected to be.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]

@@ -2,7 +2,8 @@
 
 use mysql_async::{Conn, prelude::Queryable};
 use sluice_types::{
-    CatalogObject, Description, Engine, ForeignKey, Index, KeyEnd, ObjectKind, Result, TableColumn,
+    CatalogObject, Description, Engine, ForeignKey, Index, KeyEnd, Layout, LayoutColumn,
+    ObjectKind, Result, TableColumn, TableName,
 };
 
 use super::query::{Row, Subject};
@@ -63,6 +64,27 @@ async fn routine_text(conn: &mut Conn, routine: &CatalogObject) -> Result<Option
         Err(cause) if !cause.is_fatal() => Ok(None),
         Err(cause) => Err(failure::running(cause)),
     }
+}
+
+pub(in crate::mysql) async fn layout(
+    conn: &mut Conn,
+    flavor: Flavor,
+    name: &TableName,
+) -> Result<Layout> {
+    let rows = column_rows(conn, Subject::object(&name.schema, &name.table), "TRUE").await?;
+    let column = |row: &Row| LayoutColumn {
+        name: row.text(2),
+        hidden: row.text(6).contains("INVISIBLE"),
+        generated: row.filled(7).map(|text| match flavor {
+            Flavor::MariaDb => text,
+            // MySQL escapes the whole expression as it would a string.
+            Flavor::Mysql => {
+                let parts = text.split("\\\\").map(|part| part.replace("\\'", "'"));
+                parts.collect::<Vec<_>>().join("\\")
+            }
+        }),
+    };
+    Ok(Layout { columns: rows.iter().map(column).collect(), ..Layout::default() })
 }
 
 pub(super) async fn column_rows(

@@ -5,7 +5,7 @@ mod query;
 
 use std::collections::HashMap;
 
-pub(super) use describe::describe;
+pub(super) use describe::{describe, layout};
 use mysql_async::Conn;
 use query::{Row, Subject};
 use sluice_types::{CatalogObject, ObjectKind, Result, SchemaMatch, TableColumn};
@@ -84,6 +84,8 @@ pub(super) async fn search(
     let objects = objects(conn, &filter).await?;
 
     let pattern = words.iter().map(|word| literal_pattern(word)).collect::<Vec<_>>().join("|");
+    // An empty word matches every column, but MySQL refuses an empty pattern.
+    let pattern = format!("({pattern})");
     let matching =
         "LOWER(CONVERT(CONCAT_WS(' ', column_name, column_comment) USING utf8mb4)) REGEXP :text";
     let subject = Subject { text: Some(&pattern), ..Subject::schema(schema) };
