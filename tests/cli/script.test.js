@@ -116,11 +116,12 @@ describe("its sandbox", () => {
     expect((await run("return 6 * 7")).json.result).toBe(42);
   });
 
-  test("stops an endless script on a freeze", async () => {
-    const running = (await scriptRunner("ro"))(`${EMAILS}; for (;;) try { for (;;); } catch {}`);
-    await hasStarted();
+  test("runs four at once, and stops them on a freeze", async () => {
+    const run = await scriptRunner("ro");
+    const five = [1, 2, 3, 4, 5].map(() => run("for (;;) try { for (;;); } catch {}"));
+    expect((await Promise.race(five)).text).toMatch(/4 scripts at once/);
     await box.sluice(["freeze"]);
-    expect((await running).text).toMatch(/frozen/);
+    expect((await Promise.all(five)).filter(({ text }) => /frozen/.test(text))).toHaveLength(4);
   });
 
   test("stops an endless script at its time limit", async () => {

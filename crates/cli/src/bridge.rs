@@ -57,10 +57,14 @@ impl Command {
                 say!("{} connects, and sees {sees}.", client.title());
             }
             Self::Rotate { client, project } => {
-                gate.rotate_token(&match client {
-                    Some(client) => Holder::Client(client),
-                    None => Holder::Folder(canonical_folder(&project.unwrap_or_default())?),
-                })?;
+                if let Some(client) = client {
+                    gate.rotate_token(&Holder::Client(client))?;
+                }
+                if let Some(folder) = project {
+                    let folder = canonical_folder(&folder)?;
+                    gate.rotate_token(&Holder::Folder(folder.clone()))?;
+                    gate.rotate_token(&Holder::Unsaved(folder))?;
+                }
                 say!("Rotated. Whatever used the old token needs its configuration again.");
             }
         }

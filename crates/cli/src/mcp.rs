@@ -66,7 +66,8 @@ impl Mcp {
         let (gate, interrupted) = (Arc::new(gate), interruption()?);
         tokio::spawn(summon::on_each_proposal(gate.clone()));
         if self.http {
-            let token = gate.token(&Holder::Folder(project))?;
+            let holder = if url.is_some() { Holder::Unsaved } else { Holder::Folder };
+            let token = gate.token(&holder(project))?;
             let server = serve_http(gate, self.port).await?;
             say_json(&json!({ "url": server.url(), "token": token }))?;
             interrupted.cancelled().await;
@@ -84,8 +85,8 @@ impl Mcp {
 }
 
 async fn serve_http(gate: Arc<Gate>, asked: Option<u16>) -> Result<HttpServer> {
-    let remembered = gate.store().snapshot()?.http_port;
-    let listener = match listen(asked.or(remembered)).await {
+    let saved = gate.store().snapshot()?;
+    let listener = match listen(asked.or(saved.http_port)).await {
         Err(taken) if asked.is_none() => {
             tell!(
                 "{taken}. The window or another `sluice mcp --http` may have it, so this one takes another port."
@@ -95,7 +96,7 @@ async fn serve_http(gate: Arc<Gate>, asked: Option<u16>) -> Result<HttpServer> {
         listener => listener?,
     };
     let server = sluice_tools::serve_bridge(gate.clone(), listener)?;
-    if remembered.is_none() {
+    if !saved.http_chosen {
         gate.set_http_port(Some(server.port))?;
     }
     Ok(server)

@@ -40,14 +40,14 @@ impl Gate {
         let snapshot = self.store.snapshot()?;
         let token =
             snapshot.tokens.iter().find(|token| token.is(secret)).ok_or_else(unknown_token)?;
-        let (client, project) = match &token.holder {
-            Holder::Client(known) => (known.as_str(), project),
-            Holder::Folder(folder) => (client, folder.as_str()),
+        let (client, project) = match (&token.holder, &self.unsaved) {
+            (Holder::Client(known), None) => (known.as_str(), project),
+            (Holder::Folder(folder), None) => (client, folder.as_str()),
+            (Holder::Unsaved(folder), Some(_)) if self.is_own_folder(&token.holder) => {
+                (client, folder.as_str())
+            }
+            _ => return Err(unknown_token()),
         };
-        // An unsaved connection is for the folder that brought its credentials.
-        if self.unsaved.is_some() && !self.is_own_folder(&token.holder) {
-            return Err(unknown_token());
-        }
         Ok(Caller::Agent {
             client: client.into(),
             project: project.into(),
@@ -59,11 +59,13 @@ impl Gate {
     /// since moving it would send every client's token to whatever takes the old one.
     pub fn set_http_port(&self, port: Option<u16>) -> Result<()> {
         self.change(|change| {
-            let old = change.snapshot()?.http_port;
-            if old == port {
+            let old = change.snapshot()?;
+            if old.http_port == port {
                 return Ok(());
             }
-            old.map(|_| self.require_person("Changing the bridge's port")).transpose()?;
+            if old.http_chosen {
+                self.require_person("Changing the bridge's port")?;
+            }
             change.set_http_port(port)?;
             self.record(
                 Record::new(&self.operator(), "settings_changed")
@@ -73,7 +75,7 @@ impl Gate {
     }
 
     fn is_own_folder(&self, holder: &Holder) -> bool {
-        matches!((&self.presence, holder), (Presence::Unattended { folder }, Holder::Folder(named)) if folder == named)
+        matches!((&self.presence, holder), (Presence::Unattended { folder }, Holder::Folder(named) | Holder::Unsaved(named)) if folder == named)
     }
 
     fn require_holder(&self, holder: &Holder, action: &str) -> Result<()> {

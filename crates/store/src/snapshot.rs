@@ -26,6 +26,8 @@ pub struct Snapshot {
     pub sample_made: bool,
     pub tokens: Vec<Token>,
     pub http_port: Option<u16>,
+    /// A port has been set, though HTTP may since have been switched off.
+    pub http_chosen: bool,
     trusted: Vec<(String, String)>,
 }
 
@@ -33,13 +35,15 @@ impl Snapshot {
     fn load(db: &rusqlite::Connection) -> Result<Self> {
         schema::require_known(db)?;
         let connections = sql::all(db, "SELECT body FROM connections ORDER BY rowid", [])?;
+        let http_port = sql::setting(db, "http_port")?;
         Ok(Self {
             frozen: sql::setting(db, "frozen")?.unwrap_or_default(),
             settings: sql::setting(db, "settings")?.unwrap_or_default(),
             connections: connections.into_iter().map(Arc::new).collect(),
             sample_made: sql::setting(db, "sample_made")?.unwrap_or_default(),
             tokens: sql::all(db, "SELECT body FROM tokens", [])?,
-            http_port: sql::setting(db, "http_port")?.flatten(),
+            http_port: http_port.flatten(),
+            http_chosen: http_port.is_some(),
             trusted: sql::all(db, "SELECT json_array(connection, fingerprint) FROM trusted", [])?,
         })
     }

@@ -4,7 +4,7 @@ use rmcp::model::JsonObject;
 use serde_json::Value;
 use sluice_gate::{Answer, Call, Disclosed};
 use sluice_types::{Code, Context, Error, Exposure, Finding, Result};
-use tokio::sync::{mpsc, oneshot};
+use tokio::sync::{Semaphore, mpsc, oneshot};
 
 use crate::{
     Toolbox,
@@ -15,6 +15,9 @@ use crate::{
 /// Of the statements that a script ran, how many its step in a transcript shows.
 const STATEMENTS_SHOWN: usize = 20;
 
+/// Each may take its whole memory limit.
+static RUNNING: Semaphore = Semaphore::const_new(4);
+
 type Asked = (String, String, oneshot::Sender<String>);
 
 impl Toolbox {
@@ -24,6 +27,12 @@ impl Toolbox {
         let call = Call { cancel: call.cancel.child_token(), ..call.clone() };
         let (mut exposure, mut statements) = (Exposure::default(), Vec::new());
         let serving = async {
+            let _place = RUNNING.try_acquire().map_err(|_| {
+                Error::new(
+                    Code::Limit,
+                    "The limit of 4 scripts at once is reached. Call again when one has finished.",
+                )
+            })?;
             let (mut asked, ended) = start(script, &call)?;
             while let Some(Some((tool, given, reply))) =
                 call.cancel.run_until_cancelled(asked.recv()).await

@@ -39,4 +39,6 @@ pub struct ClientGrant {
 pub enum Holder {
     Client(Client),
     Folder(String),
+    /// A folder's `mcp --url` servers, and nothing that is saved.
+    Unsaved(String),
 }

@@ -115,6 +115,7 @@ pub struct Answer {
 /// What a call got as far as, for its answer and its record.
 #[derive(Default)]
 struct Progress {
+    scope: Scope,
     connection: Option<std::sync::Arc<Connection>>,
     statements: Vec<Statement>,
 }
@@ -179,6 +180,7 @@ impl Gate {
         self.require_in_reach(&connection, &place.scope, &call.scope)?;
         place.scope.database = call.scope.database.clone().or(place.scope.database);
         place.scope.schema = call.scope.schema.clone().or(place.scope.schema);
+        progress.scope = place.scope.clone();
         self.admit(caller, &place, cancel)?.answer(request, &mut progress.statements).await
     }
 
@@ -243,8 +245,8 @@ impl Gate {
             "tool": call.request.tool(),
             "verdict": verdict.map(|verdict| verdict.effect),
             "reason": verdict.filter(|verdict| !verdict.is_read()).map(|verdict| &verdict.reason),
-            "database": call.scope.database,
-            "schema": call.scope.schema,
+            "database": call.scope.database.as_ref().or(progress.scope.database.as_ref()),
+            "schema": call.scope.schema.as_ref().or(progress.scope.schema.as_ref()),
             "duration_ms": elapsed_ms(started),
         });
         let event = match outcome {

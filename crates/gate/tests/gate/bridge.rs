@@ -73,6 +73,11 @@ fn a_token_is_in_no_file_and_only_a_person_learns_another_s() {
     unattended.token(&Holder::Folder(world.project.clone())).unwrap();
     unattended.set_http_port(Some(20_001)).unwrap();
     assert_eq!(unattended.set_http_port(Some(20_002)).unwrap_err().code, Code::NeedsPerson);
+    world.gate.set_http_port(None).unwrap();
+    assert_eq!(unattended.set_http_port(Some(20_001)).unwrap_err().code, Code::NeedsPerson);
+
+    let of_unsaved = unattended.token(&Holder::Unsaved(world.project.clone())).unwrap();
+    assert_eq!(world.gate.bearer(&of_unsaved, "", "").unwrap_err().code, Code::UnknownToken);
 }
 
 #[tokio::test]
