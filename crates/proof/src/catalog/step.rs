@@ -103,9 +103,11 @@ impl Setting<'_> {
             }
         }
         reach.types.iter().for_each(|name| add(name, Space::Type, Usage::Target));
-        for call @ Call { name, arguments, builtin } in &reach.functions {
-            if let Some(space) = self.space_of(call) {
-                add(name, space, Usage::Call { arguments: *arguments, builtin: *builtin });
+        for Call { name, arguments, builtin, positional } in &reach.functions {
+            // Only a positional call is sure to pick a built-in over a user's copy of it.
+            let builtin = *builtin && *positional;
+            if let Some(space) = self.space_of(name, builtin) {
+                add(name, space, Usage::Call { arguments: *arguments, builtin });
             }
             // `d(x)` and `x.d` are casts if `d` is a type.
             if self.dialect == Postgres && !self.bound && *arguments == 1 {
@@ -124,7 +126,7 @@ impl Setting<'_> {
         lookups
     }
 
-    fn space_of(&self, Call { name, builtin, .. }: &Call) -> Option<Space> {
+    fn space_of(&self, name: &Name, builtin: bool) -> Option<Space> {
         match (self.dialect, builtin) {
             // A bound source spells every user's function with its schema.
             (Postgres, false) if self.bound && name.schema().is_some() => None,
