@@ -151,6 +151,9 @@ impl Command {
                     Link::Verified => " The link is encrypted and verified.",
                 };
                 say!("Connected to {}.{link}", server.version);
+                for mark in gate.unmatched_marks(&name).await? {
+                    say!("The sensitive mark {mark} matches no column here, so it hides nothing.");
+                }
             }
             Self::Set {
                 name,

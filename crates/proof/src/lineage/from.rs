@@ -225,7 +225,7 @@ impl Reader<'_, '_> {
         }
         self.unmet.remove(&start);
         let (end, nothing) = (tokens.name_end(start), Table::open(Sources::default()));
-        if self.calls.contains_key(&start) {
+        if self.calls.contains_key(&start) && tokens.at(end) == "(" {
             // Its arguments decide how many rows it gives.
             self.frame().postponed.push(start..tokens.skip(end));
             return Ok((nothing, tokens.skip(end)));
