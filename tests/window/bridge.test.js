@@ -117,19 +117,19 @@ describe("the Bridge page", () => {
     await window.choose("Connects by", "HTTP");
     await window.sees("HTTP is off", ".bridge-clients");
     await window.click("Switch on");
-    await window.sees("Serving on 127.0.0.1:", ".http-state");
+    await window.sees("Serving", ".http-state .tag");
 
     const other = createServer();
     onTestFinished(() => other.close());
     await once(other.listen(0, "127.0.0.1"), "listening");
     await window.fill("HTTP port", String(other.address().port));
-    await window.click("Change port");
+    await window.click("Change");
     await window.sees(/Cannot listen[\s\S]*Not serving/, ".http-state");
 
     const port = await freePort();
     await window.fill("HTTP port", String(port));
-    await window.click("Change port");
-    await window.sees(`Serving on 127.0.0.1:${port}`, ".http-state");
+    await window.click("Change");
+    await window.sees("Serving", ".http-state .tag");
     await window.sees(`:${port}/mcp`, ".client-config");
     const { url, headers } = serverIn(await copied());
     const client = new Client({ name: "sdk", version: "1" });

@@ -47,7 +47,11 @@ function Cells({ record }: { record: LogRecord }) {
   );
 }
 
-type Props = { records: LogRecord[]; opened?: LogRecord; onOpen: (record?: LogRecord) => void };
+type Props = {
+  records: LogRecord[];
+  opened?: LogRecord;
+  onOpen: (record: LogRecord | undefined) => void;
+};
 
 export function RecordList({ records, opened, onOpen }: Props) {
   const id = useId();
@@ -69,6 +73,13 @@ export function RecordList({ records, opened, onOpen }: Props) {
     if (scroller.current?.scrollTop && added > 0) scroller.current.scrollTop += added * ROW_HEIGHT;
     newest.current = records[0]?.hash;
   }, [records]);
+
+  // Opening a record halves the list, which may leave its row out of view.
+  useLayoutEffect(() => {
+    if (!opened) return;
+    const row = scroller.current?.querySelector("[aria-selected=true]");
+    row?.scrollIntoView({ block: "nearest" });
+  }, [opened]);
 
   function onKeyDown(event: KeyboardEvent) {
     const step = STEPS[event.key];

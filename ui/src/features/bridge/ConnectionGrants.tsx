@@ -96,7 +96,11 @@ function ClientGrantRow(props: { id: string; client: Client; saved: ClientGrant 
       {asked && !saved && (
         <div className="row grant-question">
           <span className="hint grow">
-            <b>{t.bridge.whatToShare(name)}</b> {t.bridge.sharingHints[asked]}
+            <b>
+              {t.bridge.notYet} {t.bridge.whatToShare(name)}
+            </b>
+            <br />
+            {t.bridge.sharingHints[asked]}
           </span>
           <Button look="primary" disabled={saving.busy} onClick={() => save(asked)}>
             {t.bridge.grant}

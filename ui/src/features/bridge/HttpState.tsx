@@ -17,7 +17,7 @@ export function HttpState({ http_port: port, http_problem: problem }: BridgeStat
     <Form className="modal-outcome stack http-state" onSubmit={() => setPort(Number(typed))}>
       {problem && <Notice tone="bad">{problem}</Notice>}
       <FailureNotice failure={saving.failure} />
-      <div className="row">
+      <div className="row wrap">
         <b>{t.bridge.http}</b>
         {port === null ? (
           <>
@@ -30,9 +30,10 @@ export function HttpState({ http_port: port, http_problem: problem }: BridgeStat
         ) : (
           <>
             <span className={problem ? "tag bad" : "tag good"}>
-              {problem ? t.bridge.notServing : t.bridge.serving(port)}
+              {problem ? t.bridge.notServing : t.bridge.serving}
             </span>
             <span className="grow" />
+            <span className="hint fixed">{t.bridge.host}</span>
             <Input
               required
               type="number"
