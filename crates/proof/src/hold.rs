@@ -38,6 +38,7 @@ pub enum Why {
     ExplainAnalyze,
     Harmful(Harm),
     UnknownFunction,
+    SpacedCall,
     UnknownOperator,
 }
 
@@ -75,7 +76,7 @@ impl Hold {
             position: (self.why != Why::Empty).then(|| before.chars().count()),
             doubtful: matches!(
                 self.why,
-                Why::UnknownFunction | Why::UnknownOperator | Why::ExplainAnalyze
+                Why::UnknownFunction | Why::SpacedCall | Why::UnknownOperator | Why::ExplainAnalyze
             ),
         }
     }
@@ -113,6 +114,7 @@ impl Why {
             Self::OtherServer => (Unknown, "clause.remote", "reaches another server."),
             Self::ExplainAnalyze => (Unknown, "explain.analyze", "runs the query to measure it. A plain EXPLAIN does not."),
             Self::UnknownFunction => (Unknown, "function.unknown", "is not a built-in function that is known only to read."),
+            Self::SpacedCall => (Unknown, "function.unknown", "calls a stored function when a space follows it. For the built-in, remove the space before the parenthesis."),
             Self::UnknownOperator => (Unknown, "operator.unknown", "is not a built-in operator, so it runs a function that is not known."),
             Self::Harmful(Harm::Sleep) => (Unknown, "function.sleep", "waits or burns time."),
             Self::Harmful(Harm::Sequence) => (Write, "function.sequence", "changes a sequence."),

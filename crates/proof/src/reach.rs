@@ -37,6 +37,8 @@ pub struct Call {
     pub arguments: usize,
     /// Spelled like a pure built-in. PostgreSQL may still resolve it to a user's overload.
     pub builtin: bool,
+    /// False for a PostgreSQL call with a named or VARIADIC argument.
+    pub positional: bool,
 }
 
 /// Everything that a query names, in no particular order. A name may appear more than once.

@@ -53,7 +53,9 @@ impl<'a> Tokens<'a> {
         let hold = |why| Hold::new(why, &self.sql[token.start..token.end], token.start);
         match token.kind {
             Kind::Comment => {
-                let sets = text.contains("set_var") || text.contains("resource_group");
+                let sets = ["set_var", "resource_group", "max_execution_time"]
+                    .iter()
+                    .any(|hint| text.contains(hint));
                 if sets && self.dialect == Dialect::Mysql {
                     self.flaw.get_or_insert_with(|| hold(Why::SettingHint));
                 }

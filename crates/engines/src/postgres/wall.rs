@@ -33,7 +33,7 @@ impl Backend {
             self.run_and_roll_back(sql, fields, bounds, sink).await
         }
         .await;
-        self.leave_wall(outcome).await.map_err(|error| match bounds.timeout {
+        self.leave(outcome, true).await.map_err(|error| match bounds.timeout {
             Some(limit) if is_cancellation(&error) && started.elapsed() >= limit => {
                 bounds.timed_out()
             }
@@ -55,10 +55,14 @@ impl Backend {
 
     /// Ends the transaction in whatever state `outcome` left it.
     pub(super) async fn leave_wall<T>(&mut self, outcome: Result<T>) -> Result<T> {
+        self.leave(outcome, false).await
+    }
+
+    async fn leave<T>(&mut self, outcome: Result<T>, unlock: bool) -> Result<T> {
         let mut settled = self.wire.settle(Stage::Run).await;
         // A cancel may land on the ROLLBACK itself.
         while self.wire.transaction != Transaction::None && !is_lost(&settled) {
-            self.wire.command("ROLLBACK")?;
+            self.roll_back(unlock)?;
             settled = self.wire.settle(Stage::Own).await;
             if settled.as_ref().is_err_and(|error| !is_cancellation(error)) {
                 self.wire.line.close();
@@ -66,6 +70,16 @@ impl Backend {
             }
         }
         outcome
+    }
+
+    /// Only queues. A session's advisory locks outlive a rollback, so a reader drops them. Behind a
+    /// pooler, where settings are local, they may be another client's.
+    fn roll_back(&mut self, unlock: bool) -> Result<()> {
+        self.wire.command("ROLLBACK")?;
+        if unlock && self.setup.local_settings.is_empty() {
+            self.wire.command("SELECT pg_catalog.pg_advisory_unlock_all()")?;
+        }
+        Ok(())
     }
 
     pub(super) async fn prepare_read(&mut self, sql: &str) -> Result<Vec<Field>> {
@@ -98,7 +112,7 @@ impl Backend {
         let size = bounds.rows_wanted.filter(|_| !aggregates(sql)).map_or(0, fetch_size);
         self.wire.bind()?;
         self.wire.fetch(size)?;
-        self.wire.command("ROLLBACK")?;
+        self.roll_back(true)?;
         self.wire.sync();
 
         sink.columns(columns);

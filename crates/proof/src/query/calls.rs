@@ -51,6 +51,26 @@ impl Site<'_> {
         }
     }
 
+    /// With a named or VARIADIC argument, PostgreSQL may pass over a built-in for a user's function
+    /// of the same types.
+    pub fn is_positional(&self) -> bool {
+        let tokens = self.tokens;
+        let mut arguments = tokens.level(tokens.inside(self.range.end));
+        tokens.dialect != Postgres || !arguments.any(|at| tokens.among(at, "=>|:=|variadic"))
+    }
+
+    /// MySQL's `COUNT (*)`, which calls a stored function.
+    pub fn is_spaced_builtin(&self) -> bool {
+        self.tokens.dialect == Mysql
+            && self.is_bare()
+            && !self.is_tight()
+            && listed(Mysql, "no-space", self.tokens.at(self.range.start))
+    }
+
+    fn is_tight(&self) -> bool {
+        self.tokens.bytes(self.range.start).end == self.tokens.bytes(self.range.end).start
+    }
+
     /// It follows a value, as in `f(x).name()`, or a type, as in `geography::name()`.
     fn is_member(&self) -> bool {
         let start = self.range.start;
@@ -93,12 +113,10 @@ impl Site<'_> {
     }
 
     fn is_mysql_builtin(&self, object: &str) -> bool {
-        let Range { start, end } = self.range;
-        let tight = self.tokens.bytes(start).end == self.tokens.bytes(end).start;
         let on = |heading| listed(Mysql, heading, object);
         self.is_bare()
             && (self.is_unquoted() || !(on("unquoted") || on("not-everywhere")))
-            && (tight || !on("no-space"))
+            && (self.is_tight() || !on("no-space"))
     }
 
     fn mssql(&self, object: &str) -> Option<Purity> {
@@ -138,7 +156,9 @@ impl Site<'_> {
             || self.tokens.says(self.range.start, "column_value|object_value .");
         match purity(Oracle, path) {
             harm @ Purity::Impure(_) => harm,
-            _ if listed(Oracle, "filtered", path) && self.has_filter() => {
+            _ if listed(Oracle, "filtered", path)
+                && (self.has_filter() || !self.has_plain_arguments()) =>
+            {
                 Purity::Impure(Harm::Code)
             }
             _ if is_method && listed(Oracle, "methods", object) => Purity::Pure,
@@ -146,6 +166,24 @@ impl Site<'_> {
             _ if self.in_pattern && listed(Oracle, "pattern-functions", path) => Purity::Pure,
             purity => purity,
         }
+    }
+
+    /// DBMS_XPLAN.DISPLAY builds a query from its arguments, so each must be a constant that cannot
+    /// be SQL, and the table's a name.
+    fn has_plain_arguments(&self) -> bool {
+        let (tokens, open) = (self.tokens, self.range.end);
+        tokens.inside(open).all(|at| {
+            let is_table = at == open + 1
+                || (tokens.before(at) == "=>" && tokens.before(at - 1).contains("table_name"));
+            let marks = if is_table { "_$#." } else { "_$#. ,+-" };
+            let is_plain =
+                |text: &str| text.chars().all(|c| c.is_ascii_alphanumeric() || marks.contains(c));
+            let text = tokens.at(at).strip_prefix('\'').and_then(|rest| rest.strip_suffix('\''));
+            text.is_some_and(is_plain)
+                || tokens.is(at, Kind::Number)
+                || tokens.among(at, ",|=>|null")
+                || tokens.says(at, "<name> =>")
+        })
     }
 
     /// The fourth argument of DBMS_XPLAN.DISPLAY is SQL.

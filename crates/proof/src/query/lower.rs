@@ -257,9 +257,28 @@ impl Lowering<'_, '_> {
                 self.set_aside(open, Form::Clauses(clauses));
             }
         }
+        if (rule.place, rule.then) == (Place::BeforeTable, Then::Stub) {
+            self.exam.names.computed_table();
+            if tokens.at(start) == "table" {
+                self.collection(start + 1)?;
+            }
+        }
         self.apply(rule.then)?;
         self.at = end;
         Ok(true)
+    }
+
+    /// In Oracle's `TABLE(f)`, a lone name may be a function of no arguments.
+    fn collection(&mut self, mut open: usize) -> Held {
+        let tokens = self.tokens;
+        while let Some(inside) = tokens.phrase(open + 1, "cast|treat? (") {
+            open = inside - 1;
+        }
+        let name = open + 1;
+        if tokens.is_name(name) && !tokens.among(name + 1, ".|(") && !holds_query(tokens, open) {
+            self.exam.names.call(name..name + 1, true)?;
+        }
+        Ok(())
     }
 
     pub fn apply(&mut self, then: Then) -> Held {

@@ -10,8 +10,8 @@ use sluice_types::Dialect::{Mssql, Mysql, Oracle, Postgres, Sqlite};
 use super::{Findings, calls::Site, types::Type};
 use crate::{
     Call, Name, Reach,
-    builtins::{Purity, listed, purity},
-    hold::{Held, Hold, Why},
+    builtins::{Harm, Purity, listed, purity},
+    hold::{Held, Why},
     tokens::Tokens,
 };
 
@@ -23,9 +23,6 @@ pub struct Names<'a> {
     bound: HashMap<String, Vec<Range<usize>>>,
     operators: HashMap<Vec<String>, usize>,
     doubt: Option<(Why, Range<usize>)>,
-    /// `t.nextval`, which is a call if `t` is the result of a function.
-    harmful_attribute: Option<Hold>,
-    has_table_function: bool,
     /// The statement has Oracle's MATCH_RECOGNIZE or MODEL, which bring names of their own.
     has_pattern: bool,
     /// Oracle's dotted names, which are judged once all its tables and their aliases are known.
@@ -43,8 +40,6 @@ impl<'a> Names<'a> {
             bound: HashMap::new(),
             operators: HashMap::new(),
             doubt: None,
-            harmful_attribute: None,
-            has_table_function: false,
             dotted: Vec::new(),
             aliases: HashSet::new(),
             has_pattern: tokens.dialect == Oracle && (0..tokens.len()).any(opens_pattern),
@@ -76,12 +71,26 @@ impl<'a> Names<'a> {
         }
     }
 
+    /// FROM has an item that is not a relation, a subquery or a join, so may be a single value.
+    pub fn computed_table(&mut self) {
+        self.reach.scalar_attributes = true;
+    }
+
     pub fn relation(&mut self, range: Range<usize>) -> Held {
         let tokens = self.tokens;
         let name = self.name(range.clone());
         match tokens.dialect {
             Mssql if name.parts.len() > 3 => return Err(tokens.hold_all(Why::OtherServer, range)),
             Mysql if range.len() == 1 && tokens.at(range.start) == "dual" => return Ok(()),
+            Postgres if listed(Postgres, "bare-calls", tokens.at(range.start)) => {
+                self.computed_table()
+            }
+            Postgres
+                if listed(Postgres, "file-views", name.object())
+                    && name.schema().is_none_or(|schema| schema == "pg_catalog") =>
+            {
+                return Err(tokens.hold_all(Why::Harmful(Harm::File), range));
+            }
             // A table-valued function also runs with no parentheses.
             Sqlite => {
                 let object = name.object().to_ascii_lowercase();
@@ -102,11 +111,7 @@ impl<'a> Names<'a> {
             return Ok(());
         }
         match self.tokens.dialect {
-            Postgres => {
-                if let Err(hold) = self.attribute(range.end - 1) {
-                    self.harmful_attribute.get_or_insert(hold);
-                }
-            }
+            Postgres => self.attribute(range.end - 1)?,
             Oracle => self.dotted.push(range),
             _ => {}
         }
@@ -133,7 +138,9 @@ impl<'a> Names<'a> {
     }
 
     pub fn call(&mut self, range: Range<usize>, as_table: bool) -> Held {
-        self.has_table_function |= as_table;
+        if as_table {
+            self.computed_table();
+        }
         if self.tokens.dialect == Oracle && range.len() > 1 {
             self.dotted.push(range);
             return Ok(());
@@ -158,12 +165,14 @@ impl<'a> Names<'a> {
             purity => purity == Purity::Pure,
         };
         if !builtin {
-            self.doubt(Why::UnknownFunction, range.clone());
+            let why = if site.is_spaced_builtin() { Why::SpacedCall } else { Why::UnknownFunction };
+            self.doubt(why, range.clone());
         }
         if name.object() == "nullif" {
             self.implied("=", range.start);
         }
-        self.reach.functions.push(Call { name, arguments, builtin });
+        let positional = site.is_positional();
+        self.reach.functions.push(Call { name, arguments, builtin, positional });
         Ok(())
     }
 
@@ -231,18 +240,17 @@ impl<'a> Names<'a> {
 
     pub fn data_type(&mut self, named: &Type) {
         if self.tokens.dialect == Postgres {
-            let mut name = self.name(named.name.clone());
-            if let Some(own) = named.catalog_name {
-                name.parts = vec!["pg_catalog".to_owned(), own.to_owned()];
-            }
-            self.reach.types.push(name);
+            let name = self.name(named.name.clone());
+            let own = |own: &str| Name {
+                parts: vec!["pg_catalog".to_owned(), own.to_owned()],
+                position: name.position,
+            };
+            self.reach.types.extend(named.other_name.map(own));
+            self.reach.types.push(named.catalog_name.map_or_else(|| name.clone(), own));
         }
     }
 
     pub fn finish(mut self) -> Held<Findings> {
-        if let (Some(hold), true) = (self.harmful_attribute.take(), self.has_table_function) {
-            return Err(hold);
-        }
         self.judge_dotted()?;
         let mut reach = std::mem::take(&mut self.reach);
         self.bound.values_mut().for_each(merge_scopes);
@@ -252,7 +260,6 @@ impl<'a> Names<'a> {
             .extend(self.operators.drain().map(|(parts, position)| Name { parts, position }));
         reach.operators.sort_by(|a, b| (a.position, &a.parts).cmp(&(b.position, &b.parts)));
         reach.functions.sort_by_key(|call| call.name.position);
-        reach.scalar_attributes |= self.has_table_function;
         reach.only_unknown_functions = self.doubt.is_some();
 
         let positions = self.tokens.positions();

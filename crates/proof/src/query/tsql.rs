@@ -100,6 +100,9 @@ impl Lowering<'_, '_> {
             if self.is_hint(at, "locking-hints") {
                 return Err(tokens.hold(Why::Lock, at));
             }
+            if tokens.at(at) == "querytraceon" {
+                return Err(tokens.hold(Why::SettingHint, at));
+            }
             let bracket = tokens.at(at) == "(" && !tokens.among(at - 1, "hint|for|index|forceseek");
             if bracket || tokens.at(at) == "select" {
                 return tokens.unparsed(at);

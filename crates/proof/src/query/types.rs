@@ -2,18 +2,25 @@
 
 use std::ops::Range;
 
+use sluice_types::Dialect::Postgres;
+
 use crate::tokens::Tokens;
 
 pub struct Type {
     pub name: Range<usize>,
     /// PostgreSQL's own name, for a type that is spelled with keywords.
     pub catalog_name: Option<&'static str>,
+    /// Another of PostgreSQL's own types that the same words may mean.
+    pub other_name: Option<&'static str>,
     /// The index after its modifiers and array brackets.
     pub end: usize,
 }
 
 /// The type that starts with the name at this index.
 pub fn type_at(tokens: &Tokens, start: usize) -> Type {
+    // A cast takes SETOF before its type, and ignores it.
+    let set_of = tokens.dialect == Postgres && tokens.says(start, "setof <name>");
+    let start = start + usize::from(set_of);
     let name = start..tokens.name_end(start);
     let spelled = if name.len() == 1 { spelled(tokens, start) } else { None };
     let mut end = spelled.map_or(name.end, |(end, _)| end);
@@ -22,7 +29,14 @@ pub fn type_at(tokens: &Tokens, start: usize) -> Type {
     while tokens.at(end) == "[" && tokens.says(end + 1, "<number>? ]") {
         end = tokens.skip(end);
     }
-    Type { name, catalog_name: spelled.map(|(_, name)| name), end }
+    let other_name = match tokens.at(start) {
+        // Up to 24 bits of precision.
+        "float" if tokens.at(start + 1) == "(" => Some("float4"),
+        // A keyword in newer versions, and a name on the search path in older ones.
+        "json" => Some("json"),
+        _ => None,
+    };
+    Type { name, catalog_name: spelled.map(|(_, name)| name), other_name, end }
 }
 
 fn spelled(tokens: &Tokens, start: usize) -> Option<(usize, &'static str)> {

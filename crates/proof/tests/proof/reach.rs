@@ -40,6 +40,26 @@ fn postgres_operators_types_and_attributes_are_named() {
 }
 
 #[test]
+fn only_relations_and_subqueries_are_known_to_be_rows() {
+    let may_be_scalar = |from: &str| {
+        let judgement = judge(Postgres, &format!("SELECT x.f FROM {from} x"));
+        !judgement.verdict.is_read() || judgement.reach.scalar_attributes
+    };
+    let values = "current_catalog; current_date; current_role; current_schema; current_schema(); \
+        current_time; current_time(1); current_timestamp; current_user; localtime; localtimestamp; \
+        session_user; system_user; USER; ROWS FROM (abs(1)); t, LATERAL ROWS FROM (user); \
+        t CROSS JOIN LATERAL user; CAST(1 AS int); COALESCE(1); NULLIF(1, 2); GREATEST(1); \
+        EXTRACT(day FROM now()); COLLATION FOR ('a'); TREAT(1 AS abs); TRIM('a'); \
+        POSITION('a' IN 'b'); XMLCONCAT('a'); XMLELEMENT(NAME a); unnest(ARRAY[1])";
+    for from in values.split("; ") {
+        assert!(may_be_scalar(from), "{from}");
+    }
+    for from in ["t", "\"user\"", "public.user", "(SELECT user)", "t, LATERAL (SELECT 1)"] {
+        assert!(!may_be_scalar(from), "{from}");
+    }
+}
+
+#[test]
 fn calls_have_their_arguments_counted() {
     let sql = "SELECT count(*), f(a, g(1, 2) ORDER BY b, c), rank(1) WITHIN GROUP (ORDER BY a)";
     let reach = judge(Postgres, sql).reach;

@@ -76,6 +76,12 @@ fn a_message_names_the_fault_and_its_place() {
 }
 
 #[test]
+fn a_space_after_a_mysql_built_in_is_named() {
+    let verdict = judge(Dialect::Mysql, "SELECT COUNT (*) FROM books").verdict;
+    assert!(verdict.doubtful && verdict.message.contains("remove the space"), "{verdict:?}");
+}
+
+#[test]
 fn a_nul_character_is_refused() {
     for &dialect in Dialect::ALL {
         assert_eq!(judge(dialect, "SELECT 1 /* \0 */").verdict.reason, "text.nul");
