@@ -54,7 +54,9 @@ fn clipboard() -> impl Fn(String) -> Result<()> + Send + Sync {
 fn ask_for_attention(shell: &AppHandle, wanted: bool) -> tauri::Result<()> {
     let Some(window) = shell.get_webview_window(WINDOW) else { return Ok(()) };
     shell.run_on_main_thread(move || {
-        let unseen = wanted && !window.is_focused().unwrap_or_default();
+        let in_front =
+            window.is_focused().unwrap_or_default() && !window.is_minimized().unwrap_or_default();
+        let unseen = wanted && !in_front;
         let _ = window.request_user_attention(unseen.then_some(UserAttentionType::Critical));
     })
 }
@@ -85,9 +87,12 @@ fn main() -> tauri::Result<()> {
         .manage(Backend(opened))
         .invoke_handler(tauri::generate_handler![call])
         .on_window_event(|window, event| {
-            // X11 leaves it to the program to withdraw its request.
-            if matches!(event, WindowEvent::Focused(true)) {
-                let _ = window.request_user_attention(None);
+            // A request may arrive just as the focus leaves, and X11 withdraws nothing by itself.
+            if let (WindowEvent::Focused(focused), Ok(app)) = (event, &window.state::<Backend>().0)
+            {
+                let unseen = !focused && app.is_person_needed();
+                let _ =
+                    window.request_user_attention(unseen.then_some(UserAttentionType::Critical));
             }
         })
         .setup(|shell| {
