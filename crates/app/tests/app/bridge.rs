@@ -34,7 +34,10 @@ async fn the_window_serves_http_again_after_a_restart_and_never_hands_the_page_a
     let form = json!({ "form": { "client": "cursor", "http": true, "wsl": false } });
     let copied = async |app: &App| {
         let (sender, clipboard) = std::sync::mpsc::channel();
-        app.copy_with(move |text| Ok(sender.send(text).unwrap()));
+        app.copy_with(move |text| {
+            sender.send(text).unwrap();
+            Ok(())
+        });
         assert_eq!(app.call("copy_bridge_config", form.clone()).await.unwrap(), Value::Null);
         clipboard.recv().unwrap()
     };

@@ -201,7 +201,7 @@ impl<'a> Trace<'a> {
             |schema: &str, table: &str| TableName { schema: schema.into(), table: table.into() };
         let mut name = object.name.as_str();
         if let Some(database) = &wanted.database {
-            if !self.subject.database.as_ref().is_some_and(|own| own == database) {
+            if self.subject.database.as_ref().is_none_or(|own| own != database) {
                 return Err("that is in another database".into());
             }
             name = name.strip_prefix(&format!("{database}.")).unwrap_or(name);
