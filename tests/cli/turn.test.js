@@ -97,7 +97,7 @@ describe.each(PROVIDERS)("with %s", (provider) => {
       await box.terminal(["connection", "set", "shop", "--share", "none"]);
       const { code, stdout } = await running.done;
       expect(code).not.toBe(0);
-      expect(stdout).toMatch(/sharing/i);
+      expect(stdout).toMatch(/no longer shared, so it was stopped/);
       await expectNothingLeft();
     });
 
