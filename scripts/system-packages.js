@@ -10,6 +10,9 @@ const program = (name) => () => onPath(name);
 /** @param {string} name */
 const library = (name) => () => succeeds("pkg-config", "--exists", name);
 
+/** @param {string} family */
+const font = (family) => () => succeeds("fc-list", "--quiet", family);
+
 const TO_BUILD = [
   { has: program("c++"), packages: ["build-essential", "gcc-c++ make", "base-devel"] },
   { has: program("pkg-config"), packages: ["pkg-config", "pkgconf-pkg-config", "pkgconf"] },
@@ -21,6 +24,13 @@ const TO_BUILD = [
 ];
 
 const TO_TEST = [
+  // The window's tests click on a layout that is set in these fonts, and on GTK's own dialogs.
+  { has: font("Inter"), packages: ["fonts-inter", "rsms-inter-fonts", "inter-font"] },
+  {
+    has: font("JetBrains Mono"),
+    packages: ["fonts-jetbrains-mono", "jetbrains-mono-fonts", "ttf-jetbrains-mono"],
+  },
+  { has: library("librsvg-2.0"), packages: ["librsvg2-dev", "librsvg2-devel", "librsvg"] },
   { has: program("Xvfb"), packages: ["xvfb", "xorg-x11-server-Xvfb", "xorg-server-xvfb"] },
   {
     has: program("WebKitWebDriver"),
